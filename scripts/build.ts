@@ -1,0 +1,3 @@
+import { buildProduct } from './build/product.ts';
+
+await buildProduct();
