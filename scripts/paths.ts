@@ -1,7 +1,9 @@
 import { globSync } from 'node:fs';
 import path from 'node:path';
+import { root } from './setup/system.js';
 
-export const root = path.dirname(import.meta.dirname);
+export { root };
+
 export const dist = path.join(root, 'dist');
 
 /** The checkout's files that match, relative to its root, sorted, and with `/` on every system. */

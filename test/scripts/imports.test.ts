@@ -1,0 +1,67 @@
+import assert from 'node:assert/strict';
+import { isBuiltin } from 'node:module';
+import { build } from 'esbuild';
+import { findFiles, root } from '../../scripts/paths.ts';
+
+const isEditorLibrary = (target) => /^(vscode($|-language|-jsonrpc)|@vscode\/)/.test(target);
+const pureBuiltins = /^node:(crypto|path|buffer|util|url|querystring|string_decoder|zlib|stream|events)\b/;
+const inFolders = (target, ...folders) => folders.some((folder) => target.startsWith(`${folder}/`));
+
+describe('imports', () => {
+  let imports;
+
+  // esbuild drops `import type`, which may point anywhere.
+  before(async () => {
+    const { metafile } = await build({
+      absWorkingDir: root,
+      entryPoints: findFiles('{language,server,runner,client}/**/*.{ts,tsx}'),
+      outdir: 'unwritten',
+      write: false,
+      metafile: true,
+      bundle: true,
+      splitting: true,
+      format: 'esm',
+      packages: 'external',
+      platform: 'node',
+      loader: { '.css': 'empty', '.svg': 'empty' },
+    });
+    imports = Object.entries(metafile.inputs).flatMap(([file, input]) =>
+      input.imports.map(({ path }) => ({ file, target: path })),
+    );
+    assert.ok(imports.length > 0);
+  });
+
+  function assertNone(folder, isForbidden) {
+    const found = imports.filter(({ file, target }) => inFolders(file, folder) && isForbidden(target, file));
+    assert.deepEqual(found, []);
+  }
+
+  it('keep language pure', () => {
+    assertNone('language', (target) => inFolders(target, 'server', 'runner', 'client') || isEditorLibrary(target));
+    assertNone('language', (target) => target === 'undici' || (isBuiltin(target) && !pureBuiltins.test(target)));
+  });
+
+  it('keep the server apart from the runner and the client', () => {
+    assertNone('server', (target) => inFolders(target, 'runner', 'client') || target === 'vscode');
+  });
+
+  it('let the runner reach the server only to start it', () => {
+    assertNone('runner', (target) => inFolders(target, 'client') || target === 'vscode');
+    assertNone('runner', (target, file) => {
+      return inFolders(target, 'server') && !(target === 'server/main.ts' && inFolders(file, 'runner/cli'));
+    });
+  });
+
+  it('give the client only types and language/graph', () => {
+    assertNone(
+      'client',
+      (target) => inFolders(target, 'server', 'runner', 'language') && !inFolders(target, 'language/graph'),
+    );
+  });
+
+  it('keep scripts and tests out of the product', () => {
+    for (const folder of ['language', 'server', 'runner', 'client']) {
+      assertNone(folder, (target) => inFolders(target, 'scripts', 'test'));
+    }
+  });
+});
