@@ -5,6 +5,20 @@ export const limits = {
   asyncSteps: { value: 1_000, of: 'Async steps under way', beyond: 'Starting another waits.' },
   cacheKeys: { value: 100_000, of: 'Keys in the cache', beyond: 'The least recently used go.' },
   throttleWaiters: { value: 10_000, of: 'Requests waiting on one throttle', beyond: 'The next gets a 429.' },
+  dataDepth: { value: 500, of: 'Nesting of JSON or XML that is read', beyond: 'It is refused; a request gets a 400.' },
+  numberDigits: {
+    value: 1_000,
+    of: 'Digits before or after the point, in arithmetic',
+    beyond: 'The expression fails.',
+  },
+  expressionDepth: { value: 250, of: 'Nesting of an expression', beyond: 'It is an `expression-syntax` error.' },
+  builtText: {
+    value: 100_000_000,
+    of: 'Characters that padding, `replace` or `join` gives',
+    beyond: 'The expression fails.',
+  },
+  rangeItems: { value: 1_000_000, of: 'Items that `range` gives', beyond: 'The expression fails.' },
+  patternTime: { value: 1_000, unit: 'ms', of: 'Time for one match of a pattern', beyond: 'The expression fails.' },
 } as const satisfies Record<string, Limit>;
 
 export interface Limit {
