@@ -19,6 +19,13 @@ export const limits = {
   },
   rangeItems: { value: 1_000_000, of: 'Items that `range` gives', beyond: 'The expression fails.' },
   patternTime: { value: 1_000, unit: 'ms', of: 'Time for one match of a pattern', beyond: 'The expression fails.' },
+  yamlSize: { value: 16_000_000, of: 'Characters in a YAML file', beyond: 'The file gets a `yaml-syntax` error.' },
+  yamlDepth: { value: 200, of: 'Nesting in a YAML file', beyond: 'The file gets a `yaml-syntax` error.' },
+  yamlAliasedValues: {
+    value: 250_000,
+    of: 'Values that the aliases of a YAML file repeat',
+    beyond: 'The file gets a `yaml-syntax` error.',
+  },
 } as const satisfies Record<string, Limit>;
 
 export interface Limit {

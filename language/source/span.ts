@@ -13,3 +13,20 @@ export interface SourceFile {
   readonly path: string;
   readonly text: string;
 }
+
+/** Whether an offset lies in a span or at its end, as a cursor does. */
+export function touches(span: Span, offset: number): boolean {
+  return span.start <= offset && offset <= span.end;
+}
+
+/** The text after edits that do not overlap. Insertions at one offset keep their order. */
+export function applyEdits(text: string, edits: readonly TextEdit[]): string {
+  let result = '';
+  let done = 0;
+  for (const edit of edits.toSorted((a, b) => a.start - b.start || a.end - b.end)) {
+    if (edit.start < done) throw new Error(`Two edits overlap at offset ${edit.start}.`);
+    result += text.slice(done, edit.start) + edit.text;
+    done = edit.end;
+  }
+  return result + text.slice(done);
+}

@@ -1,5 +1,15 @@
+import type { Problem } from '../diagnostic.ts';
 import type { Numeric } from '../values/value.ts';
 import type { Span } from './span.ts';
+
+export interface YamlDocument {
+  readonly text: string;
+  /** Undefined when the file is empty or beyond repair. */
+  readonly root: YamlNode | undefined;
+  readonly problems: readonly Problem[];
+  /** Text with a syntax error that the tree leaves out or only guesses at. */
+  readonly givenUp: readonly Span[];
+}
 
 /**
  * A YAML file as a tree with ranges. An alias is the very node of its anchor, and `<<` brings in the very entries
@@ -18,6 +28,8 @@ export interface YamlList extends Span {
   readonly kind: 'list';
   readonly style: 'block' | 'flow';
   readonly items: readonly YamlNode[];
+  /** Where each item is written: its alias, or the item with its anchor. */
+  readonly slots: readonly Span[];
 }
 
 export interface YamlMap extends Span {
@@ -25,6 +37,8 @@ export interface YamlMap extends Span {
   readonly style: 'block' | 'flow';
   /** In source order, with `<<` expanded and no name twice. */
   readonly entries: readonly YamlEntry[];
+  /** The entries as they stand in the text, `<<` and duplicates included. */
+  readonly written: readonly YamlEntry[];
 }
 
 export interface YamlEntry {
@@ -32,6 +46,8 @@ export interface YamlEntry {
   readonly name: string;
   readonly key: YamlScalar;
   readonly value: YamlNode;
+  /** Where the value is written: its alias, or the value with its anchor. */
+  readonly slot: Span;
 }
 
 export function entryOf(node: YamlNode | undefined, name: string): YamlEntry | undefined {
