@@ -1,10 +1,10 @@
 import type { ExtensionContext } from 'vscode';
-
-/** A feature registers what it offers, and leaves what must be disposed of in `context.subscriptions`. */
-type Feature = (context: ExtensionContext) => void | Promise<void>;
+import type { Feature } from './feature.ts';
+import { startLanguageClient } from './language/language-client.ts';
 
 const features: readonly Feature[] = [];
 
-export async function activate(context: ExtensionContext): Promise<void> {
-  await Promise.all(features.map((feature) => feature(context)));
+export function activate(context: ExtensionContext): void {
+  const server = startLanguageClient(context);
+  for (const feature of features) feature(context, server);
 }

@@ -1,0 +1,26 @@
+import assert from 'node:assert/strict';
+import { openEditor } from '../support/editor.ts';
+import { copyOfExample } from '../support/examples.ts';
+
+describe('a flow file in VS Code', () => {
+  let editor;
+
+  before(async () => {
+    editor = await openEditor(copyOfExample('orders'));
+    await editor.openFile('orders.flow.yaml');
+  });
+  after(() => editor?.close());
+
+  it('shows an expression in another colour than the text around it', async () => {
+    const piece = (text) => editor.line('log: Recorded').getByText(text, { exact: true });
+    const colourOf = (text) => piece(text).evaluate((span) => getComputedStyle(span).color);
+    assert.notEqual(await colourOf('id'), await colourOf('Recorded'));
+    await editor.screenshots('highlighting');
+  });
+
+  it('comments a line out with #', async () => {
+    await editor.goTo(7);
+    await editor.runCommand('Toggle Line Comment');
+    assert.match(await editor.line('# id: text').innerText(), /^\s{6}#/);
+  });
+});
