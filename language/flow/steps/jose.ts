@@ -1,0 +1,23 @@
+import { object, template, text, value } from '../shape.ts';
+import { stepKind } from './step-kind.ts';
+
+export const joseOperations = ['sign', 'verify', 'decode', 'encrypt', 'decrypt'] as const;
+
+export const joseStep = stepKind({
+  shape: object(
+    'Signs, verifies, decodes, encrypts or decrypts a JOSE token.',
+    {
+      sign: value('The payload to sign.'),
+      verify: template('The token to verify.'),
+      decode: template('The token to read without verifying it.'),
+      encrypt: value('The payload to encrypt.'),
+      decrypt: template('The token to decrypt.'),
+      key: value('A shared secret, a PEM key or a JWK.', { secret: true }),
+      alg: text('The algorithm, such as HS256, RS256 or RSA-OAEP-256.'),
+      enc: text('The content encryption, such as A256GCM.'),
+    },
+    { exclusive: [{ fields: joseOperations, required: true }], example: 'decode: ${request.body}' },
+  ),
+  result: { body: { type: 'any', description: 'The token, or its payload.' } },
+  paramsFrom: 'body',
+});

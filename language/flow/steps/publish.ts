@@ -1,0 +1,30 @@
+import { connector, outgoingFields } from '../common.ts';
+import { boolean, computed, duration, object, template, text } from '../shape.ts';
+import { holderFields } from '../triggers/queue.ts';
+import { stepKind } from './step-kind.ts';
+
+export const publishStep = stepKind({
+  shape: object(
+    "Sends a message. With no `body`, it sends the request's bytes as they came.",
+    {
+      queue: template('The queue to send to.', { names: { uses: 'queue', to: 'send' } }),
+      topic: template('The topic to send to.', { names: { uses: 'topic', to: 'send' } }),
+      connector: connector('queue', 'The queue connector to send through. Default: `broker`.'),
+      ...outgoingFields,
+      key: template('The routing or partition key.'),
+      delay: computed(duration('How long the message is kept from consumers.')),
+      exchange: text('The RabbitMQ exchange to send to.'),
+      correlationId: template('Links the message to a request.'),
+      reply: boolean('Sends at once, even in a transaction, and waits for the answer.'),
+      ...holderFields('send'),
+    },
+    { exclusive: [{ fields: ['queue', 'topic', 'holder'], required: true }], example: 'queue: orders.new' },
+  ),
+  result: {
+    id: { type: 'text', description: 'The id of the message.' },
+    headers: { type: 'object', description: 'With `reply`, the headers of the answer.' },
+    body: { type: 'any', description: 'With `reply`, the answer.' },
+  },
+  paramsFrom: 'body',
+  doesIo: true,
+});

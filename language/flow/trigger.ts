@@ -1,0 +1,26 @@
+import { boolean, object, type Read } from './shape.ts';
+import { httpTrigger } from './triggers/http.ts';
+import { queueTrigger } from './triggers/queue.ts';
+import { scheduleTrigger } from './triggers/schedule.ts';
+import { topicTrigger } from './triggers/topic.ts';
+
+export const triggerKinds = {
+  http: httpTrigger,
+  queue: queueTrigger,
+  topic: topicTrigger,
+  schedule: scheduleTrigger,
+  startup: boolean('Runs the flow once, to its end, before any other trigger opens. If it fails, the runner exits.', {
+    example: 'true',
+  }),
+};
+export type TriggerKindName = keyof typeof triggerKinds;
+
+export const trigger = object('What starts the flow. With none, it runs only when called.', triggerKinds, {
+  exclusive: [
+    { fields: ['http', 'queue', 'topic'] },
+    { fields: ['queue', 'topic', 'schedule'] },
+    { fields: ['queue', 'topic', 'startup'] },
+  ],
+  example: 'http: { method: POST, path: /orders }',
+});
+export type Trigger = Read<typeof trigger>;

@@ -1,0 +1,45 @@
+import { backoffFields, connector, dedupe, incomingFields } from '../common.ts';
+import { tryCount } from '../handler.ts';
+import { boolean, computed, duration, object, required, text, withDefault, type Read } from '../shape.ts';
+
+export function holderFields(to: 'send' | 'receive') {
+  return {
+    options: text('Broker options, such as `routingKey=new&durable=true`.'),
+    holder: object(
+      'Stands for the name and options together, so that `appSettings.yml` can change them with no rebuild.',
+      {
+        name: required(text('The key under `queues` in `appSettings.yml`.', { verbatim: true })),
+        default: required(
+          text('The queue and its options, such as `orders?durable=true`.', { names: { uses: 'queue', to } }),
+        ),
+      },
+    ),
+  };
+}
+
+/** What queue and topic triggers share. */
+export const consumerFields = {
+  connector: withDefault(connector('queue', 'The queue connector.'), 'broker'),
+  ...incomingFields,
+  redelivery: object('How a failed message is tried again. Default: `{ count: 8, delay: 1s, backoff: 3 }`.', {
+    count: tryCount('How many times to try again: 2 means 3 runs.'),
+    delay: computed(duration('The wait before each new run. Default: 1s.')),
+    ...backoffFields,
+  }),
+  deadLetter: text(
+    "Where a message goes after its last try. Default: the queue's or subscription's name plus `.dlq`.",
+    {
+      names: { uses: 'queue', to: 'send' },
+    },
+  ),
+  ordered: boolean('Retries in place, and starts a message only after the one before has committed.'),
+  dedupe,
+  ...holderFields('receive'),
+};
+
+export const queueTrigger = object(
+  'Runs the flow, in a transaction, for each message on a queue.',
+  { name: text('The queue.', { names: { uses: 'queue', to: 'receive' } }), ...consumerFields },
+  { exclusive: [{ fields: ['name', 'holder'], required: true }], example: '{ name: orders.new }' },
+);
+export type QueueTrigger = Read<typeof queueTrigger>;
