@@ -1,3 +1,4 @@
+import type { Escape } from '../formats/escape.ts';
 import { ValueError } from '../values/error.ts';
 import { add, subtract } from '../values/numbers.ts';
 import { isAwkwardKey, objectOf } from '../values/objects.ts';
@@ -57,22 +58,29 @@ export function compileCondition<S extends Scope>(expression: Expression, resolv
   return compileThen(expression, resolve, truthOf);
 }
 
-/** `escape` applies to the text of each expression but `raw(x)`. */
+/** `escape` applies to each expression but `raw(x)`. */
 export function compileText<S extends Scope>(
   parts: readonly TextPart[],
   resolve: Resolve<S>,
-  escape?: (text: string) => string,
+  escape?: Escape,
 ): Compiled<S, string> {
-  const pieces = parts.map((part): Compiled<S, string | null> => {
-    if (typeof part === 'string') return () => part;
-    return compileChoices(part, resolve, (choice) => {
-      const write = escape && !isCallOf(choice, 'raw') ? (value: Value) => escape(toText(value)) : toText;
+  let literal = '';
+  const pieces = parts.map((part): Compiled<S, string> => {
+    if (typeof part === 'string') {
+      literal += part;
+      return () => part;
+    }
+    const escaped = escape ? (escape.after?.(literal) ?? ((value: Value) => escape(toText(value)))) : toText;
+    const piece = compileChoices(part, resolve, (choice) => {
+      const write = isCallOf(choice, 'raw') ? toText : escaped;
       return compileThen(choice, resolve, (value) => (value === null ? null : write(value)));
     });
+    const nothing = isCallOf(part, 'raw') ? toText : escaped;
+    return (scope) => piece(scope) ?? nothing(null);
   });
   return (scope) => {
     let text = '';
-    for (const piece of pieces) text += piece(scope) ?? '';
+    for (const piece of pieces) text += piece(scope);
     return text;
   };
 }

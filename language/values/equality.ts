@@ -1,4 +1,4 @@
-import { asNumber, compareNumbers } from './numbers.ts';
+import { asNumber, canonicalSpelling, compareNumbers } from './numbers.ts';
 import { Bytes, isList, isNumber, isObject, type Value } from './value.ts';
 
 /** `==`. Numbers compare by value, also with text that spells one; lists and objects compare by content. */
@@ -14,6 +14,17 @@ export function equals(a: Value, b: Value): boolean {
     keys.length === Object.keys(b).length &&
     keys.every((key) => Object.hasOwn(b, key) && equals(a[key] ?? null, b[key] ?? null))
   );
+}
+
+/** Text that is the same for values of the same type and content, whatever their numbers' spelling or keys' order. */
+export function identityOf(value: Value): string {
+  if (isNumber(value)) return canonicalSpelling(value);
+  if (isList(value)) return `[${value.map(identityOf).join()}]`;
+  if (!isObject(value)) return `${value instanceof Bytes ? 'bytes' : ''}${JSON.stringify(value)}`;
+  return `{${Object.keys(value)
+    .sort()
+    .map((key) => JSON.stringify(key) + identityOf(value[key] ?? null))
+    .join()}}`;
 }
 
 /** The order behind `<` and `>`: negative, zero or positive, or undefined when the two values have none. */

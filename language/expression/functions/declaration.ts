@@ -2,6 +2,7 @@ import { isIsoDate } from '../../values/iso-date.ts';
 import { describe, ValueError } from '../../values/error.ts';
 import { approximate, asNumber, isInteger } from '../../values/numbers.ts';
 import { asList } from '../../values/objects.ts';
+import { compilePattern, type Pattern } from '../../values/pattern.ts';
 import {
   Bytes,
   isList,
@@ -30,6 +31,7 @@ interface Arguments {
   number: Numeric;
   integer: number;
   date: string;
+  pattern: Pattern;
   /** Text (as UTF-8) or bytes. */
   data: string | Buffer;
   list: ValueList;
@@ -47,6 +49,9 @@ export interface Parameter {
   readonly repeats?: true;
   /** For the first parameter: when it is null, so is the result. */
   readonly keepsNull?: true;
+  /** For text, which otherwise takes null as empty. */
+  readonly refusesNull?: true;
+  /** Letter case and hyphens do not matter. */
   readonly oneOf?: readonly string[];
 }
 
@@ -107,6 +112,10 @@ const parameterTypes: { [Type in ParameterType]: { wants: string; from(value: Va
       wants: 'an ISO 8601 date such as "2027-01-31T09:30:00Z"',
       from: (value) => (typeof value === 'string' && isIsoDate(value) ? value : undefined),
     },
+    pattern: {
+      wants: 'a regular expression as text',
+      from: (value) => (typeof value === 'string' ? compilePattern(value) : undefined),
+    },
     // Null is refused, or a missing secret would be an empty key.
     data: {
       wants: 'text or bytes',
@@ -126,12 +135,18 @@ export function wrongArgument({ name }: FunctionDeclaration, param: Parameter, f
 
 /** Converts a value for the parameter, or throws. Null for an optional parameter is the same as leaving it out. */
 export function coercerOf(declaration: FunctionDeclaration, param: Parameter): (value: Value) => unknown {
-  const { oneOf, keepsNull, optional } = param;
-  const from = oneOf ? (value: Value) => oneOf.find((choice) => choice === value) : parameterTypes[param.type].from;
+  const { oneOf, keepsNull, refusesNull, optional } = param;
+  const from = oneOf ? chooser(oneOf) : parameterTypes[param.type].from;
   return (value) => {
     if (value === null && (keepsNull || optional)) return keepsNull ? null : undefined;
-    const argument = from(value);
+    const argument = value === null && refusesNull ? undefined : from(value);
     if (argument === undefined) throw new ValueError(wrongArgument(declaration, param, describe(value)));
     return argument;
   };
+}
+
+function chooser(choices: readonly string[]): (value: Value) => string | undefined {
+  const plain = (text: string) => text.toLowerCase().replaceAll('-', '');
+  const byPlainName = new Map(choices.map((choice) => [plain(choice), choice]));
+  return (value) => (typeof value === 'string' ? byPlainName.get(plain(value)) : undefined);
 }

@@ -1,8 +1,21 @@
+import { listFunctions, objectFunctions } from './collections.ts';
+import { dateFunctions } from './dates.ts';
 import type { FunctionDeclaration } from './declaration.ts';
+import { encodingFunctions } from './encoding.ts';
 import { escapingFunctions } from './escaping.ts';
+import { formatFunctions } from './formats.ts';
+import { numberFunctions } from './numbers.ts';
+import { textFunctions } from './text.ts';
 
 /** The functions by topic, in the order of the reference. */
 export const functionGroups: Readonly<Record<string, readonly FunctionDeclaration[]>> = {
+  Text: textFunctions,
+  'Numbers and types': numberFunctions,
+  Lists: listFunctions,
+  Objects: objectFunctions,
+  Dates: dateFunctions,
+  'Encoding and signing': encodingFunctions,
+  Formats: formatFunctions,
   Escaping: escapingFunctions,
 };
 
