@@ -7,6 +7,7 @@ import { dist, findFiles } from '../paths.ts';
 import { bundle, forNode, type Bundle } from './bundle.ts';
 import { bundleLibraries, separateLibraries } from './libraries.ts';
 import { moduleNeeds } from './module-needs.ts';
+import { thirdPartyNotices } from './notices.ts';
 
 const ownCode = { ...forNode, plugins: [separateLibraries], external: ['vscode'] } satisfies BuildOptions;
 
@@ -35,6 +36,7 @@ export async function buildProduct(): Promise<void> {
   const needs = Object.assign({}, ...[...commandLine].map(([entry, made]) => moduleNeeds(entry, made)));
   const texts = {
     'package.json': JSON.stringify({ type: 'commonjs' }),
+    'third-party-notices.txt': thirdPartyNotices(bundles),
     'modules.json': JSON.stringify(needs, null, 2),
   };
   for (const [file, text] of Object.entries(texts)) writeIfChanged(path.join(dist, file), `${text}\n`);

@@ -69,7 +69,7 @@ function entries(context: Context) {
 
 /** Text with `${…}` in it. `giveUp` is where an expression that was never closed ends. */
 function template(giveUp: string) {
-  const punctuation = { 0: { name: scope('punctuation.definition.template-expression') } };
+  const punctuation = { 0: { name: scope('keyword.control.template-expression') } };
   return [
     token('constant.character.escape', raw`\$\$\{`),
     {
@@ -90,7 +90,7 @@ const expression = [
   token('constant.language', raw`\b(?:true|false|null)\b`),
   token('keyword.operator.expression', raw`\bin\b`),
   token('variable.language', raw`\b(?:request|last|retries|error|cache|env)\b`),
-  token('variable.other.readwrite', raw`[A-Za-z_]\w*`),
+  token('variable.name', raw`[A-Za-z_]\w*`),
   token('keyword.operator', raw`[-+*/%<>=!&|?:]+`),
   { begin: raw`\{`, end: raw`\}|$`, patterns: include('expression') },
 ];

@@ -10,7 +10,10 @@ export function installDebianPackages(packages: readonly string[]): void {
   const missing = packages.filter((name) => !isInstalled(name));
   if (missing.length === 0) return;
   const names = missing.join(' ');
-  if (!findProgram('apt-get')) throw new SetUpError(`These tests need Debian or Ubuntu, with the packages ${names}.`);
+  if (!findProgram('apt-get'))
+    throw new SetUpError(
+      `These tests need Debian or Ubuntu, with the packages ${names}. The rest run with: npm test -- --portable`,
+    );
   if (process.getuid?.() !== 0) {
     throw new SetUpError(`The tests need more programs. Run: sudo apt-get install --no-install-recommends ${names}`);
   }

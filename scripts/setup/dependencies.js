@@ -27,7 +27,9 @@ export function installDependencies(node, folder = root) {
     name === '' || (installed[name] ? installed[name].version === version : optional);
   if (wanted.every(isMet)) return;
   console.error(`Installing npm packages into ${path.relative(root, path.join(folder, 'node_modules'))}`);
-  install(node, npmArguments('ci', '--ignore-scripts', '--include=dev', '--no-audit', '--no-fund'), { cwd: folder });
+  // `npm install --global` from git runs this with its own settings in the environment, so those are set back.
+  const here = ['--global=false', '--location=project', `--prefix=${folder}`, '--include=dev'];
+  install(node, npmArguments('ci', ...here, '--ignore-scripts', '--no-audit', '--no-fund'));
 }
 
 /**

@@ -14,8 +14,8 @@ describe('a flow file in VS Code', () => {
   it('shows an expression in another colour than the text around it', async () => {
     const piece = (text) => editor.line('log: Recorded').getByText(text, { exact: true });
     const colourOf = (text) => piece(text).evaluate((span) => getComputedStyle(span).color);
-    assert.notEqual(await colourOf('id'), await colourOf('Recorded'));
     await editor.screenshots('highlighting');
+    assert.equal(new Set(await Promise.all(['log', 'Recorded', '${', 'id'].map(colourOf))).size, 4);
   });
 
   it('comments a line out with #', async () => {

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { isBuiltin } from 'node:module';
-import { build } from 'esbuild';
-import { findFiles, root } from '../../scripts/paths.ts';
+import { importGraph } from '../../scripts/import-graph.ts';
+import { findFiles } from '../../scripts/paths.ts';
 
 const isEditorLibrary = (target) => /^(vscode($|-language|-jsonrpc)|@vscode\/)/.test(target);
 const pureBuiltins = /^node:(crypto|path|buffer|util|url|querystring|string_decoder|zlib|stream|events)\b/;
@@ -10,22 +10,9 @@ const inFolders = (target, ...folders) => folders.some((folder) => target.starts
 describe('imports', () => {
   let imports;
 
-  // esbuild drops `import type`, which may point anywhere.
   before(async () => {
-    const { metafile } = await build({
-      absWorkingDir: root,
-      entryPoints: findFiles('{language,server,runner,client}/**/*.{ts,tsx}'),
-      outdir: 'unwritten',
-      write: false,
-      metafile: true,
-      bundle: true,
-      splitting: true,
-      format: 'esm',
-      packages: 'external',
-      platform: 'node',
-      loader: { '.css': 'empty', '.svg': 'empty' },
-    });
-    imports = Object.entries(metafile.inputs).flatMap(([file, input]) =>
+    const graph = await importGraph(findFiles('{language,server,runner,client}/**/*.{ts,tsx}'));
+    imports = Object.entries(graph).flatMap(([file, input]) =>
       input.imports.map(({ path }) => ({ file, target: path })),
     );
     assert.ok(imports.length > 0);

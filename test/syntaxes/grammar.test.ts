@@ -4,9 +4,9 @@ import oniguruma from 'vscode-oniguruma';
 import textmate from 'vscode-textmate';
 import source from '../../syntaxes/millrace.tmLanguage.json' with { type: 'json' };
 
-const [key, variable, call] = ['entity.name.tag', 'variable.other.readwrite', 'entity.name.function'];
+const [key, variable, call] = ['entity.name.tag', 'variable.name', 'entity.name.function'];
 const [plain, block, comment] = ['string.unquoted.plain', 'string.unquoted.block', 'comment.line.number-sign'];
-const [number, delimiter] = ['constant.numeric', 'punctuation.definition.template-expression'];
+const [number, delimiter] = ['constant.numeric', 'keyword.control.template-expression'];
 
 /** A title, the text, and the innermost scope that some of its tokens must have. */
 const cases = [
