@@ -26,12 +26,13 @@ export function plainValue(source: string): YamlScalar['value'] {
   return numberSpelled(`${sign === '-' ? '-' : ''}${whole || '0'}${fraction ? `.${fraction}` : ''}${exponent}`);
 }
 
-/** Text in quotes on one line, in the style that needs the fewest escapes. */
-export function quoted(text: string): string {
+/** Text in quotes on one line, in the style asked for if that can hold it, else in the one with fewer escapes. */
+export function quoted(text: string, style?: 'single' | 'double'): string {
   const double = JSON.stringify(text).replace(
     /[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]/g,
     (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`,
   );
   const needsEscapes = double.replace(/\\["\\]/g, '').includes('\\');
-  return /["\\]/.test(text) && !needsEscapes ? `'${text.replaceAll("'", "''")}'` : double;
+  const prefersSingle = style ? style === 'single' : /["\\]/.test(text);
+  return prefersSingle && !needsEscapes ? `'${text.replaceAll("'", "''")}'` : double;
 }
