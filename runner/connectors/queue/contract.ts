@@ -1,0 +1,111 @@
+import type { Connection } from '../connection.ts';
+
+// What every queue connector keeps to. Holding back sends, redelivery, dead letters, dedupe, filters and waiting for
+// replies are all in runner/delivery. A connector throws plain errors, or `NotSent`; the caller adds its name.
+
+export interface Message {
+  /** The same each time that the message is handed out. One that came with none gets one from `idFromContent`. */
+  readonly id: string;
+  readonly body: Uint8Array;
+  readonly contentType?: string | undefined;
+  readonly headers: Readonly<Record<string, string>>;
+  readonly correlationId?: string | undefined;
+  readonly replyTo?: string | undefined;
+  /** The routing or partition key. */
+  readonly key?: string | undefined;
+  readonly fileName?: string | undefined;
+  /** When it was sent, in milliseconds since 1970, if the system says. */
+  readonly sentAt?: number | undefined;
+  /** What else the system holds, such as a priority or the types of headers. The same type of connector sends it on. */
+  readonly native?: unknown;
+}
+
+/** A parsed option string. */
+export type Options = Readonly<Record<string, string>>;
+
+export interface Destination {
+  /** A `queue` is made if it is missing. A `reply` goes to a message's `replyTo`, and is dropped if that has gone. */
+  readonly kind: 'queue' | 'topic' | 'reply';
+  readonly name: string;
+  readonly options?: Options | undefined;
+}
+
+/** An outgoing message. */
+export interface Send {
+  readonly connector: QueueConnector;
+  readonly to: Destination;
+  readonly message: Message;
+  /** When consumers may first see it, by the clock. Only a connector with `delays` is ever given one. */
+  readonly due?: number | undefined;
+}
+
+export interface Source {
+  /** For a topic, the subscription's name: what is sent to the queue of that name must reach the subscription too. */
+  readonly queue: string;
+  /** A pattern of topics, in which `*` is one word and `#` any words. */
+  readonly topic?: string | undefined;
+  readonly options?: Options | undefined;
+  /** The most messages that may be handed out and not yet acknowledged. */
+  readonly prefetch: number;
+  /** How many of them are worked on at a time. */
+  readonly concurrency: number;
+  /** A queue for replies, which lasts only as long as its consumer. */
+  readonly temporary?: boolean;
+}
+
+/** A message that has been handed out. It stays with the system until it is acknowledged. */
+export interface Delivery {
+  readonly message: Message;
+  /** It may have been handed out before, and never acknowledged. Always true where the system cannot tell. */
+  readonly redelivered: boolean;
+  /** Its connection has gone, so the system will hand it out again. */
+  readonly lost: boolean;
+  /**
+   * Removes the message; deliveries may be acknowledged in any order. Sends are given only if their connector has
+   * this one's `atomicScope`: they are stored in the same commit. It may be called again after it has failed.
+   */
+  acknowledge(sends?: readonly Send[]): Promise<void>;
+}
+
+export interface Consumer {
+  /** Ends the intake, and gives back whatever has not been acknowledged. */
+  close(): Promise<void>;
+}
+
+export interface QueueDepth {
+  readonly name: string;
+  /** Null where the system cannot count. */
+  readonly depth: number | null;
+  /** Messages that are not due yet, where the system can tell. They are not in `depth`. */
+  readonly delayed?: number;
+}
+
+export interface QueueConnector extends Connection {
+  readonly name: string;
+  /** It honours `Send.due`. Otherwise messages wait in the queues of runner/delivery/delay-lanes.ts. */
+  readonly delays?: boolean;
+  /** Connectors with the same scope can store their sends and an acknowledgement in one commit. */
+  readonly atomicScope?: object;
+  /** Why the system cannot be reached just now. */
+  readonly problem?: string | undefined;
+
+  /** Resolves once all are safely stored, in order, and after those of earlier calls. Fails at once while it is down. */
+  send(sends: readonly Send[]): Promise<void>;
+  /** Makes the queue or subscription, so that messages gather before anything consumes them. Resolves even while down. */
+  prepare(source: Source): Promise<void>;
+  /** Hands out messages in queue order until it is closed, across outages. Resolves even while down. */
+  consume(source: Source, receive: (delivery: Delivery) => void): Promise<Consumer>;
+
+  /** Those of the `known` queues that exist, and any others that the system can name. */
+  list(known: readonly string[]): Promise<QueueDepth[]>;
+  /** The first messages of a queue, left as they are. Missing where looking would use them up. */
+  browse?(queue: string, limit: number): Promise<Message[]>;
+  /**
+   * Hands out the waiting message with this id, or with no id all that are waiting now, in order. It may hand out
+   * the next before `each` has finished. What `each` does not acknowledge stays. Gives how many it handed out.
+   */
+  take?(queue: string, id: string | undefined, each: (delivery: Delivery) => Promise<void>): Promise<number>;
+}
+
+/** A send of which nothing left the runner. */
+export class NotSent extends Error {}
