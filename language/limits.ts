@@ -6,6 +6,7 @@ export const limits = {
   cacheKeys: { value: 100_000, of: 'Keys in the cache', beyond: 'The least recently used go.' },
   throttleWaiters: { value: 10_000, of: 'Requests waiting on one throttle', beyond: 'The next gets a 429.' },
   dataDepth: { value: 500, of: 'Nesting of JSON or XML that is read', beyond: 'It is refused; a request gets a 400.' },
+  multipartParts: { value: 10_000, of: 'Parts of a multipart body', beyond: 'It is refused; a request gets a 400.' },
   numberDigits: {
     value: 1_000,
     of: 'Digits before or after the point, in arithmetic',
