@@ -29,10 +29,14 @@ export interface Bundle {
 const buildInputs = ['package-lock.json', ...findFiles('scripts/build/*')];
 
 /** Writes dist/FILE, unless its options and everything that went into it last time are unchanged. */
-export async function bundle(file: string, options: BuildOptions): Promise<Bundle> {
+export async function bundle(
+  file: string,
+  options: BuildOptions,
+  pluginInputs: readonly string[] = [],
+): Promise<Bundle> {
   const recordFile = path.join(cacheFolder, `${file}.json`);
   const stampOf = ({ inputs }: Bundle) =>
-    JSON.stringify([options, [...buildInputs, ...Object.keys(inputs)].map(modifiedAt)]);
+    JSON.stringify([options, [...buildInputs, ...pluginInputs, ...Object.keys(inputs)].map(modifiedAt)]);
 
   const last: (Bundle & { stamp: string }) | null = JSON.parse(readIfPresent(recordFile) ?? 'null');
   if (last && last.stamp === stampOf(last) && last.outputs.every((output) => existsSync(path.join(dist, output)))) {

@@ -30,7 +30,9 @@ export function librarySpecifier(input: string): string | undefined {
 export const separateLibraries: Plugin = {
   name: 'separate-libraries',
   setup(build) {
-    build.onResolve({ filter: /^[\w@]/ }, ({ path, kind, namespace }) => {
+    build.onResolve({ filter: /^[\w@]/ }, ({ path, kind, namespace, importer }) => {
+      // The few helpers of ajv's standalone code go inline, or the whole of ajv would be read at start-up.
+      if (path.startsWith('ajv/dist/runtime/') || /node_modules.ajv.dist.runtime/.test(importer)) return undefined;
       if (kind === 'entry-point' || isBuiltin(path) || path === 'vscode' || /^\w:/.test(path)) return undefined;
       if (namespace === 'required') return { path: `./${path}`, external: true };
       return { path, namespace: namespace === 'library' ? 'required' : 'library' };

@@ -8,8 +8,13 @@ import { bundle, forNode, type Bundle } from './bundle.ts';
 import { bundleLibraries, separateLibraries } from './libraries.ts';
 import { moduleNeeds } from './module-needs.ts';
 import { thirdPartyNotices } from './notices.ts';
+import { schemaSources, standaloneValidators } from './validators.ts';
 
-const ownCode = { ...forNode, plugins: [separateLibraries], external: ['vscode'] } satisfies BuildOptions;
+const ownCode = {
+  ...forNode,
+  plugins: [standaloneValidators, separateLibraries],
+  external: ['vscode'],
+} satisfies BuildOptions;
 
 const forBrowser = {
   platform: 'browser',
@@ -61,7 +66,8 @@ async function bundleCommandLine(): Promise<Map<string, Bundle>> {
   const entries = findFiles('runner/cli/main.ts', '{language,runner,server}/**/*.worker.ts');
   const options = { ...ownCode, inject: [...ownCode.inject, './scripts/build/quiet-sqlite.ts'] };
   const bundles = entries.map(
-    async (entry) => [entry, await bundle(bundleName(entry), { ...options, entryPoints: [entry] })] as const,
+    async (entry) =>
+      [entry, await bundle(bundleName(entry), { ...options, entryPoints: [entry] }, schemaSources)] as const,
   );
   return new Map(await Promise.all(bundles));
 }

@@ -4,7 +4,7 @@ import { importGraph } from '../../scripts/import-graph.ts';
 import { findFiles } from '../../scripts/paths.ts';
 
 const isEditorLibrary = (target) => /^(vscode($|-language|-jsonrpc)|@vscode\/)/.test(target);
-const pureBuiltins = /^node:(crypto|path|buffer|util|url|querystring|string_decoder|zlib|stream|events)\b/;
+const pureBuiltins = /^node:(crypto|path|buffer|util|url|querystring|string_decoder|zlib|stream|events|vm)\b/;
 const inFolders = (target, ...folders) => folders.some((folder) => target.startsWith(`${folder}/`));
 
 describe('imports', () => {
