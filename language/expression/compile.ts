@@ -6,6 +6,7 @@ import { toText, type Value } from '../values/value.ts';
 import { ExpressionError } from './error.ts';
 import { callProblem } from './functions/calls.ts';
 import { coercerOf, paramAt, type Callback, type Scope } from './functions/declaration.ts';
+import { rawInSql } from './functions/escaping.ts';
 import { functions } from './functions/registry.ts';
 import { keyText, memberOf, numberFor, operators, truthOf } from './operators.ts';
 import type { Expression, ExpressionOf, Range, TextPart } from './syntax.ts';
@@ -84,9 +85,6 @@ export function compileText<S extends Scope>(
     return text;
   };
 }
-
-export const rawInSql =
-  '`raw` cannot be used in SQL, where every value is bound. For a table or column, write `identifier(name)`.';
 
 /** Each expression becomes a bound parameter, but for `identifier(x)`. */
 export function compileSql<S extends Scope>(parts: readonly TextPart[], resolve: Resolve<S>): Compiled<S, SqlPart[]> {

@@ -68,7 +68,7 @@ export const dateFunctions = [
   }),
   declare({
     name: 'formatDate',
-    params: [date, { name: 'format', type: 'text', refusesNull: true }, timeZone],
+    params: [date, { name: 'format', type: 'format' }, timeZone],
     result: 'text',
     description:
       "Writes a date with Luxon's tokens, such as `yyyy-MM-dd HH:mm:ss`, or as `epochSeconds` or `epochMillis`. It stays in its own offset unless `timeZone` is given. Names are in English.",
@@ -80,14 +80,14 @@ export const dateFunctions = [
     run([iso, format, zone]) {
       const time = timeOf(iso, zone);
       const length = epochLengths.get(format);
-      return length ? String(Math.floor(time.toMillis() / length)) : time.toFormat(checkedFormat(format));
+      return length ? String(Math.floor(time.toMillis() / length)) : time.toFormat(format);
     },
   }),
   declare({
     name: 'parseDate',
     params: [
       { name: 'text', type: 'text', keepsNull: true },
-      { name: 'format', type: 'text', optional: true },
+      { name: 'format', type: 'format', optional: true },
       timeZone,
     ],
     result: 'text',
@@ -139,15 +139,6 @@ export const dateFunctions = [
   }),
 ];
 
-/** Other libraries' `YYYY` and `DD` mean something else to Luxon, which would write them without complaint. */
-function checkedFormat(format: string): string {
-  const tokens = format.replace(/'[^']*'/g, '');
-  if (tokens.includes('YY') || (tokens.includes('DD') && tokens.includes('MM'))) {
-    throw new ValueError('In a date format, the year is `yyyy` and the day is `dd`, in lower case.');
-  }
-  return format;
-}
-
 function readDate(text: string, format: string | undefined, zone: string, now: number): DateTimeMaybeValid {
   const options = { ...neutral, zone };
   if (format === undefined)
@@ -162,7 +153,7 @@ function readDate(text: string, format: string | undefined, zone: string, now: n
   const clock = Settings.now;
   Settings.now = () => now;
   try {
-    return DateTime.fromFormat(text, checkedFormat(format), options);
+    return DateTime.fromFormat(text, format, options);
   } finally {
     Settings.now = clock;
   }

@@ -14,6 +14,7 @@ import {
   type ValueObject,
   type ValueType,
 } from '../../values/value.ts';
+import type { Type } from '../types.ts';
 
 /** What an expression is evaluated in. */
 export interface Scope {
@@ -21,8 +22,8 @@ export interface Scope {
   now(): number;
 }
 
-/** An `x => …` argument. The second value is the item's index, unless the function says otherwise. */
-export type Callback = (first: Value, second: Value) => Value;
+/** An `x => …` argument. */
+export type Callback = (item: Value, index: number) => Value;
 
 /** What an implementation is handed for each type of parameter. */
 interface Arguments {
@@ -32,6 +33,8 @@ interface Arguments {
   integer: number;
   date: string;
   pattern: Pattern;
+  /** Luxon's tokens. */
+  format: string;
   /** Text (as UTF-8) or bytes. */
   data: string | Buffer;
   list: ValueList;
@@ -59,6 +62,8 @@ export interface FunctionDeclaration {
   readonly name: string;
   readonly params: readonly Parameter[];
   readonly result: ValueType | 'any';
+  /** A closer type for the result, from the first two arguments. For `x => …` it is handed the type of the body. */
+  readonly infer?: (first: Type, second: Type) => Type;
   /** Markdown. */
   readonly description: string;
   /** Each is an expression and the JSON of its result. `now()` is 2027-01-15T09:30:00.000Z in them. */
@@ -116,6 +121,10 @@ const parameterTypes: { [Type in ParameterType]: { wants: string; from(value: Va
       wants: 'a regular expression as text',
       from: (value) => (typeof value === 'string' ? compilePattern(value) : undefined),
     },
+    format: {
+      wants: 'a date format as text',
+      from: (value) => (typeof value === 'string' ? checkedFormat(value) : undefined),
+    },
     // Null is refused, or a missing secret would be an empty key.
     data: {
       wants: 'text or bytes',
@@ -149,4 +158,13 @@ function chooser(choices: readonly string[]): (value: Value) => string | undefin
   const plain = (text: string) => text.toLowerCase().replaceAll('-', '');
   const byPlainName = new Map(choices.map((choice) => [plain(choice), choice]));
   return (value) => (typeof value === 'string' ? byPlainName.get(plain(value)) : undefined);
+}
+
+/** Other libraries' `YYYY` and `DD` mean something else to Luxon, which would write them without complaint. */
+function checkedFormat(format: string): string {
+  const tokens = format.replace(/'[^']*'/g, '');
+  if (tokens.includes('YY') || (tokens.includes('DD') && tokens.includes('MM'))) {
+    throw new ValueError('In a date format, the year is `yyyy` and the day is `dd`, in lower case.');
+  }
+  return format;
 }

@@ -1,15 +1,16 @@
-import { listFunctions, objectFunctions } from './collections.ts';
 import { dateFunctions } from './dates.ts';
 import type { FunctionDeclaration } from './declaration.ts';
 import { encodingFunctions } from './encoding.ts';
 import { escapingFunctions } from './escaping.ts';
 import { formatFunctions } from './formats.ts';
+import { listFunctions } from './lists.ts';
 import { numberFunctions } from './numbers.ts';
+import { objectFunctions } from './objects.ts';
 import { textFunctions } from './text.ts';
 
 /** The functions by topic, in the order of the reference. */
 export const functionGroups: Readonly<Record<string, readonly FunctionDeclaration[]>> = {
-  Text: textFunctions,
+  'Working with text': textFunctions,
   'Numbers and types': numberFunctions,
   Lists: listFunctions,
   Objects: objectFunctions,

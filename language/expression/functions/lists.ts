@@ -2,18 +2,18 @@ import { limits } from '../../limits.ts';
 import { identityOf } from '../../values/equality.ts';
 import { ValueError } from '../../values/error.ts';
 import { asNumber, compareNumbers } from '../../values/numbers.ts';
-import { fieldOf, objectOf } from '../../values/objects.ts';
-import { isList, toText, type Value, type ValueList } from '../../values/value.ts';
+import { objectOf } from '../../values/objects.ts';
+import { isList, type Value, type ValueList } from '../../values/value.ts';
 import { keyText, orderOf, truthOf } from '../operators.ts';
+import { itemType, listType, namedType, type Type } from '../types.ts';
 import { declare, type Callback } from './declaration.ts';
 
 const list = { name: 'list', type: 'list' } as const;
-const object = { name: 'object', type: 'object' } as const;
 const test = { name: 'test', type: 'function' } as const;
 const key = { name: 'key', type: 'function' } as const;
 const optionalKey = { ...key, optional: true } as const;
-const names = { name: 'names', type: 'list' } as const;
 
+const sameItems = (items: Type) => listType(itemType(items));
 const passes = (callback: Callback) => (item: Value, index: number) => truthOf(callback(item, index));
 
 /** Nulls come first, then numbers, then other text, so that the order is the same from any starting order. */
@@ -35,6 +35,7 @@ export const listFunctions = [
     name: 'list',
     params: [{ name: 'value', type: 'list' }],
     result: 'list',
+    infer: sameItems,
     description:
       'A list as it is, `[]` for null, and a list of one for any other value. Use it on XML elements that may come once or many times.',
     examples: [
@@ -47,6 +48,7 @@ export const listFunctions = [
     name: 'map',
     params: [list, { name: 'change', type: 'function' }],
     result: 'list',
+    infer: (_, changed) => listType(changed),
     description: 'What `change` gives for each item.',
     examples: [
       ['map([1, 2], n => n * 10)', '[10,20]'],
@@ -58,6 +60,7 @@ export const listFunctions = [
     name: 'filter',
     params: [list, test],
     result: 'list',
+    infer: sameItems,
     description: 'The items that pass the test.',
     examples: [['filter([5, 50, 500], n => n > 10)', '[50,500]']],
     run: ([items, callback]) => items.filter(passes(callback)),
@@ -66,6 +69,7 @@ export const listFunctions = [
     name: 'find',
     params: [list, test],
     result: 'any',
+    infer: itemType,
     description: 'The first item that passes the test, or null.',
     examples: [['find([{ id: 1 }, { id: 2 }], row => row.id == 2)', '{"id":2}']],
     run: ([items, callback]) => items.find(passes(callback)) ?? null,
@@ -90,6 +94,7 @@ export const listFunctions = [
     name: 'sort',
     params: [list, optionalKey],
     result: 'list',
+    infer: sameItems,
     description:
       'The items in rising order of themselves or of their `key`: nulls, then numbers and text that spells one, then other text. Equal items keep their order. For falling order, `reverse` it.',
     examples: [
@@ -102,6 +107,7 @@ export const listFunctions = [
     name: 'reverse',
     params: [list],
     result: 'list',
+    infer: sameItems,
     description: 'The items, last first.',
     examples: [['reverse([1, 2, 3])', '[3,2,1]']],
     run: ([items]) => items.toReversed(),
@@ -110,6 +116,7 @@ export const listFunctions = [
     name: 'slice',
     params: [list, { name: 'start', type: 'integer' }, { name: 'end', type: 'integer', optional: true }],
     result: 'list',
+    infer: sameItems,
     description:
       'The items from `start` up to, but not including, `end`. The first is 0; a negative place counts from the end.',
     examples: [
@@ -122,6 +129,7 @@ export const listFunctions = [
     name: 'chunk',
     params: [list, { name: 'size', type: 'integer' }],
     result: 'list',
+    infer: (items) => listType(sameItems(items)),
     description: 'Cuts the list into batches of at most `size` items.',
     examples: [['chunk([1, 2, 3], 2)', '[[1,2],[3]]']],
     run([items, size]) {
@@ -136,6 +144,7 @@ export const listFunctions = [
       { name: 'end', type: 'integer' },
     ],
     result: 'list',
+    infer: () => listType(namedType('number')),
     description: 'The whole numbers from `start` up to, but not including, `end`.',
     examples: [['range(1, 4)', '[1,2,3]']],
     run([start, end]) {
@@ -148,6 +157,7 @@ export const listFunctions = [
     name: 'distinct',
     params: [list, optionalKey],
     result: 'list',
+    infer: sameItems,
     description:
       'Keeps the first of the items that are the same, or have the same `key`. Numbers are compared by value, and text is never the same as a number.',
     examples: [['distinct([1, 2, 1.0, "01", "1"])', '[1,2,"01","1"]']],
@@ -172,80 +182,5 @@ export const listFunctions = [
       'An object with a list of the items for each `key`, in the order that the keys first come. A null key is `""`.',
     examples: [['groupBy([1, 2, 3], n => n % 2 == 0 ? "even" : "odd")', '{"odd":[1,3],"even":[2]}']],
     run: ([items, keyOf]) => objectOf([...Map.groupBy(items, (item, index) => keyText(keyOf(item, index) ?? ''))]),
-  }),
-];
-
-export const objectFunctions = [
-  declare({
-    name: 'keys',
-    params: [object],
-    result: 'list',
-    description: 'The names of the fields, in order.',
-    examples: [['keys({ b: 1, a: 2 })', '["b","a"]']],
-    run: ([fields]) => Object.keys(fields),
-  }),
-  declare({
-    name: 'values',
-    params: [object],
-    result: 'list',
-    description: 'The values of the fields, in order.',
-    examples: [['values({ b: 1, a: 2 })', '[1,2]']],
-    run: ([fields]) => Object.values(fields),
-  }),
-  declare({
-    name: 'entries',
-    params: [object],
-    result: 'list',
-    description: 'A `{ key, value }` for each field, in order.',
-    examples: [['entries({ ZAR: 18.20 })', '[{"key":"ZAR","value":18.20}]']],
-    run: ([fields]) => Object.entries(fields).map(([name, value]) => ({ key: name, value })),
-  }),
-  declare({
-    name: 'toObject',
-    params: [list, key, { name: 'value', type: 'function', optional: true }],
-    result: 'object',
-    description:
-      'A look-up table: each item, or its `value`, under its `key`. Of two with the same key, the last counts.',
-    examples: [['toObject([{ code: "ZAR", rate: 18.20 }], row => row.code, row => row.rate)', '{"ZAR":18.20}']],
-    run: ([items, keyOf, valueOf]) =>
-      objectOf(items.map((item, index) => [keyText(keyOf(item, index)), valueOf ? valueOf(item, index) : item])),
-  }),
-  declare({
-    name: 'merge',
-    params: [{ name: 'objects', type: 'object', repeats: true }],
-    result: 'object',
-    description: 'One object with the fields of all. A later field replaces an earlier one whole.',
-    examples: [['merge({ id: 1, state: "new" }, { state: "paid" })', '{"id":1,"state":"paid"}']],
-    run: (objects) => objectOf(objects.flatMap((fields) => Object.entries(fields))),
-  }),
-  declare({
-    name: 'pick',
-    params: [object, names],
-    result: 'object',
-    description: 'Only the named fields. Those that are missing or null are left out.',
-    examples: [['pick({ id: 1, pin: "0000" }, ["id", "name"])', '{"id":1}']],
-    run: ([fields, wanted]) =>
-      objectOf(
-        wanted
-          .map(toText)
-          .map((name) => [name, fieldOf(fields, name)] as const)
-          .filter(([, value]) => value !== null),
-      ),
-  }),
-  declare({
-    name: 'omit',
-    params: [object, names],
-    result: 'object',
-    description: 'All but the named fields.',
-    examples: [['omit({ id: 1, pin: "0000" }, ["pin"])', '{"id":1}']],
-    run([fields, unwanted]) {
-      // Headers answer to any letter case, and are stored in lower case.
-      const dropped = new Set(
-        unwanted
-          .map(toText)
-          .map((name) => (fieldOf(fields, name) === null || Object.hasOwn(fields, name) ? name : name.toLowerCase())),
-      );
-      return objectOf(Object.entries(fields).filter(([name]) => !dropped.has(name)));
-    },
   }),
 ];
