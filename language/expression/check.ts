@@ -79,8 +79,9 @@ class Checker {
 
   condition(node: Expression): Type {
     const type = this.typeOf(node);
-    if (!['unknown', 'null', 'boolean'].includes(type.kind)) this.#report(node, notACondition(found(node, type)));
-    return booleanType;
+    if (['unknown', 'null', 'boolean'].includes(type.kind)) return booleanType;
+    this.#report(node, notACondition(found(node, type)));
+    return unknownType;
   }
 
   refuseRaw(node: Expression): void {
@@ -143,7 +144,12 @@ class Checker {
 
   #binary(node: ExpressionOf<'binary'>): Type {
     const { operator, left, right } = node;
-    if (operator === '&&' || operator === '||') return commonType([this.condition(left), this.condition(right)]);
+    if (operator === '&&' || operator === '||') {
+      // `name || "none"` is one mistake, not two.
+      if (this.condition(left).kind === 'unknown') this.typeOf(right);
+      else this.condition(right);
+      return booleanType;
+    }
     if ('+-*/%'.includes(operator)) {
       const divisor = '/%'.includes(operator) && right.kind === 'literal' ? asNumber(right.value) : undefined;
       if (divisor !== undefined && compareNumbers(divisor, 0) === 0) this.#report(node, 'Division by zero.');

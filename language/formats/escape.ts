@@ -20,7 +20,10 @@ const xml: Escape = Object.assign((text: string) => escapeXml(text), {
   after(literal: string) {
     if (literal.lastIndexOf('<![CDATA[') <= literal.lastIndexOf(']]>')) return undefined;
     // The section is reopened wherever this text, with its neighbours, could spell its end.
-    return (value: Value) => legalInXml(toText(value)).replace(/(?<=^\]?|\]\])(?=>)|(?<=\])$/g, ']]><![CDATA[');
+    return (value: Value) =>
+      legalInXml(toText(value))
+        .replace(/(?<=^\]?|\]\])(?=>)|(?<=\])$/g, ']]><![CDATA[')
+        .replaceAll('\r', ']]>&#13;<![CDATA[');
   },
 });
 

@@ -51,7 +51,9 @@ export function canonicalSpelling(number: Numeric): string {
 }
 
 function decimal(number: Numeric): Decimal {
-  return new Wide(typeof number === 'number' ? number : number.spelling);
+  if (typeof number === 'number') return new Wide(number);
+  // decimal.js turns exponents past 9e15 into zero or infinity, and zero would slip under the limit.
+  return new Wide(number.spelling.replace(/(e[+-]?)0*[1-9]\d{15,}$/i, (_, mark) => `${mark}${10 ** 15}`));
 }
 
 function withinLimit(number: Decimal): Decimal {
