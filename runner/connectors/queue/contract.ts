@@ -76,7 +76,7 @@ export interface QueueDepth {
   readonly name: string;
   /** Null where the system cannot count. */
   readonly depth: number | null;
-  /** Messages that are not due yet, where the system can tell. They are not in `depth`. */
+  /** How many of them are not due yet, where the system can tell. */
   readonly delayed?: number;
 }
 
@@ -95,6 +95,11 @@ export interface QueueConnector extends Connection {
   prepare(source: Source): Promise<void>;
   /** Hands out messages in queue order until it is closed, across outages. Resolves even while down. */
   consume(source: Source, receive: (delivery: Delivery) => void): Promise<Consumer>;
+
+  /** The names of its durable subscriptions, where the system can tell. */
+  subscriptions?(): Promise<string[]>;
+  /** Stops a subscription from gathering messages. Those that it has stay on its queue. */
+  unsubscribe?(subscription: string): Promise<void>;
 
   /** Those of the `known` queues that exist, and any others that the system can name. */
   list(known: readonly string[]): Promise<QueueDepth[]>;

@@ -1,0 +1,11 @@
+import { hash, randomUUID } from 'node:crypto';
+
+const replyPrefix = 'millrace.reply.';
+
+export const newReplyQueue = () => `${replyPrefix}${randomUUID()}`;
+export const isReplyQueue = (name: string) => name.startsWith(replyPrefix);
+
+/** For a message whose sender gave it no id. `marks` is whatever else tells it from its neighbours, and lasts. */
+export function idFromContent(body: Uint8Array, marks = ''): string {
+  return hash('sha256', hash('sha256', body) + marks).slice(0, 32);
+}
