@@ -6,6 +6,8 @@ declare const OLDEST_NODE: string;
 
 if (isAtLeast(process.versions.node, OLDEST_NODE)) {
   module.enableCompileCache();
+  // Node writes the cache at exit, which a runner that is killed never reaches.
+  setTimeout(module.flushCompileCache, 2000).unref();
   require('./main.js').main(process.argv.slice(2));
 } else {
   console.error(`millrace needs Node ${OLDEST_NODE} or later, and this is Node ${process.versions.node}.`);
