@@ -46,11 +46,25 @@ export function csvRowReader({
       return undefined;
     }
     if (!names) return record;
-    if (record.length === names.length) return objectOf(names.map((name, index) => [name, record[index] ?? '']));
+    if (record.length === names.length) return namedFields(names, record, row);
     throw new FormatError(
       `Row ${row} of the CSV has ${fields(record.length)}, but its columns call for ${names.length}`,
     );
   };
+}
+
+/** A column with no name comes from a separator at the end of each row, or from a title above the real header. */
+function namedFields(names: readonly string[], record: string[], row: number): Value {
+  const entries: [string, string][] = [];
+  for (const [index, field] of record.entries()) {
+    const name = names[index];
+    if (name) entries.push([name, field]);
+    else if (field.trim() !== '') {
+      const advice = 'remove any title above the header, or name the `columns` yourself';
+      throw new FormatError(`Row ${row} of the CSV has a value in column ${index + 1}, which has no name: ${advice}`);
+    }
+  }
+  return objectOf(entries);
 }
 
 function fields(count: number): string {
@@ -61,9 +75,9 @@ function namesIn(header: string[], separator: string | undefined): string[] {
   const other = separator === undefined && header.length === 1 ? /[;\t|]/.exec(header[0] ?? '')?.[0] : undefined;
   if (other) throw new FormatError(`The CSV's header has no comma: set its \`separator\` to ${JSON.stringify(other)}`);
   const seen = new Set<string>();
-  return header.map((field, index) => {
-    const name = field.trim() || `column${index + 1}`;
-    if (seen.has(name))
+  return header.map((field) => {
+    const name = field.trim();
+    if (name && seen.has(name))
       throw new FormatError(`The CSV's header has ${describe(name)} twice: name the \`columns\` yourself`);
     seen.add(name);
     return name;

@@ -20,15 +20,13 @@ describe('reading CSV', () => {
   }
 
   it('keeps the order of columns, whatever their names', () =>
-    assert.equal(
-      JSON.stringify(parseCsv('b,2,__proto__,\nw,x,y,z')),
-      '[{"b":"w","2":"x","__proto__":"y","column4":"z"}]',
-    ));
+    assert.equal(JSON.stringify(parseCsv('b,2,__proto__,\nw,x,y,')), '[{"b":"w","2":"x","__proto__":"y"}]'));
 
   it('gives no rows for no text', () => assert.deepEqual(parseCsv(''), []));
 
   for (const [text, message] of [
     ['a,b\n1,2\n\n3\n', /Row 4 of the CSV has 1 field, but its columns call for 2/],
+    ['Sales,\na,b\n1,2', /Row 2 .* column 2, which has no name/],
     ['a,a\n1,2', /"a" twice/],
     ['a;b\n1;2', /set its `separator` to ";"/],
     ['a,b\n1,"2', /quote is never closed \(line 2\)/],
