@@ -27,6 +27,7 @@ const checks = await Promise.all([
 ]);
 
 // The editor's tests share one VS Code and one browser, so they run in one process, beside all the others.
+process.env.MILLRACE_EXTENSION = 'installed';
 const inEditor = (file: string) => file.startsWith('test/e2e/');
 const jobs = Math.max(2, availableParallelism() - 1);
 const tests = await Promise.all([

@@ -8,10 +8,9 @@ import { builtFile } from './built.ts';
 import { freePort, runProcess, startServer } from './processes.ts';
 import { temporaryFolder } from './temporary.ts';
 
-export interface EditorServer {
+interface EditorServer {
   /** Opens a window on a folder. With `tests`, VS Code calls that module's `run`. */
   openWindow(folder: string, tests?: string): Promise<Page>;
-  stop(): Promise<void>;
 }
 
 export const editorSettings = {
@@ -34,22 +33,26 @@ const node = path.join(prefix, 'bin/node');
 const entry = path.join(prefix, 'share/code-server/out/node/entry.js');
 
 let shared: Promise<EditorServer> | undefined;
-let browser: Promise<BrowserContext> | undefined;
 
-/** The one server of this test run, which loads the extension from the checkout. */
+/**
+ * The one server of this test run. With MILLRACE_EXTENSION=installed, as under `npm test`, it is a clean VS Code into
+ * which the .vsix is installed. Otherwise it loads the extension from the checkout, which is quicker.
+ */
 export function sharedEditorServer(): Promise<EditorServer> {
   return (shared ??= startEditorServer());
 }
 
-/** A clean VS Code. It has the given .vsix installed, or else loads the extension from the checkout. */
-export async function startEditorServer(vsix?: string): Promise<EditorServer> {
+async function startEditorServer(): Promise<EditorServer> {
   provide(need);
   builtFile('extension.cjs');
   const home = temporaryFolder({ 'user/User/settings.json': JSON.stringify(editorSettings) });
   // An empty gallery keeps it from looking up any outside host.
   const env = { EXTENSIONS_GALLERY: '{}', XDG_CONFIG_HOME: home, XDG_DATA_HOME: home };
   const base = [entry, '--user-data-dir', path.join(home, 'user'), '--extensions-dir', path.join(home, 'extensions')];
-  if (vsix) {
+  const installed = process.env.MILLRACE_EXTENSION === 'installed';
+  if (installed) {
+    const { packExtension } = await import('../../scripts/packaging.ts');
+    const vsix = await packExtension(home);
     const { code, stdout, stderr } = await runProcess(node, [...base, '--install-extension', vsix], { env });
     if (code !== 0) throw new Error(`VS Code refused ${vsix}:\n${stdout}${stderr}`);
   }
@@ -57,22 +60,22 @@ export async function startEditorServer(vsix?: string): Promise<EditorServer> {
   const port = await freePort();
   const host = `127.0.0.1:${port}`;
   const quiet = ['telemetry', 'update-check', 'workspace-trust', 'proxy'].map((what) => `--disable-${what}`);
-  const [server, context] = await Promise.all([
+  const [, context] = await Promise.all([
     startServer(node, [...base, '--auth', 'none', '--bind-addr', host, ...quiet], { env, ready: port }),
-    (browser ??= launchBrowser()),
+    launchBrowser(),
   ]);
 
   return {
     async openWindow(folder, tests) {
-      const payload = Object.entries({ extensionDevelopmentPath: vsix ? undefined : root, extensionTestsPath: tests })
+      const payload = Object.entries({
+        extensionDevelopmentPath: installed && !tests ? undefined : root,
+        extensionTestsPath: tests,
+      })
         .filter(([, file]) => file)
         .map(([name, file]) => [name, `vscode-remote://${host}${encodeURI(file)}`]);
       const page = await context.newPage();
       await page.goto(`http://${host}/?${new URLSearchParams({ folder, payload: JSON.stringify(payload) })}`);
       return page;
-    },
-    async stop() {
-      await server.kill();
     },
   };
 }
