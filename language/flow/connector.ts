@@ -1,6 +1,7 @@
 import { embeddedConnector } from './connectors/embedded.ts';
 import { httpConnector } from './connectors/http.ts';
 import { listenerConnector } from './connectors/listener.ts';
+import { mysqlConnector, postgresConnector } from './connectors/sql-server.ts';
 import { sqliteConnector } from './connectors/sqlite.ts';
 import type { ModelNode } from './model.ts';
 import { object, tagged, type Fields, type ObjectShape, type Read, type Shape } from './shape.ts';
@@ -9,6 +10,8 @@ export const connectorTypes = {
   listener: listenerConnector,
   http: httpConnector,
   sqlite: sqliteConnector,
+  mysql: mysqlConnector,
+  postgres: postgresConnector,
   embedded: embeddedConnector,
 };
 export type ConnectorTypeName = keyof typeof connectorTypes;

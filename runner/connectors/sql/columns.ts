@@ -8,7 +8,10 @@ export interface Column<Cell> {
   read(cell: Cell): Value;
 }
 
-export function rowsOf<Cell>(columns: readonly Column<Cell>[], rows: readonly (readonly (Cell | null)[])[]): ValueObject[] {
+export function rowsOf<Cell>(
+  columns: readonly Column<Cell>[],
+  rows: readonly (readonly (Cell | null)[])[],
+): ValueObject[] {
   return rows.map((cells) =>
     objectOf(
       columns.map(({ name, read }, index) => {

@@ -136,10 +136,13 @@ const driver: Driver = {
     placeholder: () => '?',
     quote: (name) => `\`${name.replaceAll('`', '``')}\``,
     emptyList: (before) => `${before}select null from dual where false`,
-    commitsImplicitly: /^(?:(?:create|drop)(?!\s+temporary)|alter|truncate|rename|lock|grant|revoke|analyze|optimize)\b/i,
+    commitsImplicitly:
+      /^(?:(?:create|drop)(?!\s+temporary)|alter|truncate|rename|lock|grant|revoke|analyze|optimize)\b/i,
   },
   connect: (address) => new MysqlSession(address).open(),
-  isRefusal: (error) => errors.refusal.includes((error as QueryError).errno ?? 0) || /SSL/.test((error as QueryError).code),
+  isRefusal: (error) =>
+    errors.refusal.includes((error as QueryError).errno ?? 0) || /SSL/.test((error as QueryError).code),
 };
 
-export const open: OpenConnector<ServerSettings, Database> = (settings, context) => openServer(driver, settings, context);
+export const open: OpenConnector<ServerSettings, Database> = (settings, context) =>
+  openServer(driver, settings, context);

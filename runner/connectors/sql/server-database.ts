@@ -39,7 +39,11 @@ export const connectTimeout = 10_000;
 const retryDelay = 2000;
 const certificateFault = /CERT|SIGNATURE/;
 
-export async function openServer(driver: Driver, settings: ServerSettings, context: ConnectorContext): Promise<Database> {
+export async function openServer(
+  driver: Driver,
+  settings: ServerSettings,
+  context: ConnectorContext,
+): Promise<Database> {
   const database = new ServerDatabase(driver, await addressOf(driver, settings, context), settings, context);
   try {
     await database.probe();

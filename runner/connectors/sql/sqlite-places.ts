@@ -19,7 +19,8 @@ interface Token {
   readonly depth: number;
 }
 
-const tokenPattern = /--.*|\/\*[\s\S]*?(?:\*\/|$)|(?:'[^']*')+|(?:"[^"]*")+|(?:`[^`]*`)+|\[[^\]]*\]|[\w$\P{ASCII}]+|\S/gu;
+const tokenPattern =
+  /--.*|\/\*[\s\S]*?(?:\*\/|$)|(?:'[^']*')+|(?:"[^"]*")+|(?:`[^`]*`)+|\[[^\]]*\]|[\w$\P{ASCII}]+|\S/gu;
 const endsValue = new Set([undefined, ',', ')', ';', 'as', 'from', 'where', 'returning', 'union', 'on']);
 
 export function tokensOf(text: string): Token[] {
@@ -53,7 +54,13 @@ export function placesOf(text: string): Places {
 
 /** Takes the tokens after the table's name. */
 function findStored(tokens: readonly Token[], stored: Map<Token, string | number>): void {
-  const listed = tokens[0]?.text === '(' ? tokens.slice(1, tokens.findIndex(({ text }) => text === ')')) : [];
+  const listed =
+    tokens[0]?.text === '('
+      ? tokens.slice(
+          1,
+          tokens.findIndex(({ text }) => text === ')'),
+        )
+      : [];
   const names = listed.filter(({ text }) => text !== ',').map(({ text }) => unquoted(text));
   let clause = '';
   let position = 0;

@@ -6,7 +6,8 @@ import type { Dialect, Statement } from './session.ts';
 const opensList = /\bin\s*\(\s*$/i;
 const insideList = /\bin\s*\([^()]*,\s*$/i;
 const leadingComments = /^(?:[\s(]|--.*|\/\*[\s\S]*?\*\/)*/;
-const steersTransaction = /^(?:begin(?!\s+not\s+atomic)|start\s+transaction|commit|end|rollback|abort|savepoint|release)\b/i;
+const steersTransaction =
+  /^(?:begin(?!\s+not\s+atomic)|start\s+transaction|commit|end|rollback|abort|savepoint|release)\b/i;
 const mentionsWrite = /\b(?:insert|update|delete|replace\s+into)\b/i;
 
 /** A statement that was never sent. */
@@ -40,5 +41,7 @@ export function startsWith(text: string, words: RegExp): boolean {
 
 /** Errs towards saying no. */
 export function onlyReads(text: string): boolean {
-  return startsWith(text, /^(?:select|values|explain)\b/i) || (startsWith(text, /^with\b/i) && !mentionsWrite.test(text));
+  return (
+    startsWith(text, /^(?:select|values|explain)\b/i) || (startsWith(text, /^with\b/i) && !mentionsWrite.test(text))
+  );
 }

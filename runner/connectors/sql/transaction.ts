@@ -33,7 +33,9 @@ export class SessionTransaction implements DatabaseTransaction {
 
   /** Whether one of the transactions has a session from this source. */
   static holdsSession(transactions: readonly DatabaseTransaction[], source: TransactionSource): boolean {
-    return transactions.some((each) => #lease in each && each.#source === source && each.#lease?.session.ended === false);
+    return transactions.some(
+      (each) => #lease in each && each.#source === source && each.#lease?.session.ended === false,
+    );
   }
 
   async query(parts: readonly SqlPart[], context: QueryContext): Promise<SqlResult> {
