@@ -3,6 +3,12 @@ export const limits = {
   jumpsInRun: { value: 1_000_000, of: 'Jumps (`goto`) in one run', beyond: 'The run fails with `INTERNAL_ERROR`.' },
   callDepth: { value: 100, of: 'Nested calls', beyond: 'The run fails with `INTERNAL_ERROR`.' },
   asyncSteps: { value: 1_000, of: 'Async steps under way', beyond: 'Starting another waits.' },
+  shutdownGrace: {
+    value: 30_000,
+    unit: 'ms',
+    of: 'Time for runs to finish after a signal or a reload',
+    beyond: 'They are cancelled, rolled back and logged.',
+  },
   cacheKeys: { value: 100_000, of: 'Keys in the cache', beyond: 'The least recently used go.' },
   throttleWaiters: { value: 10_000, of: 'Requests waiting on one throttle', beyond: 'The next gets a 429.' },
   dataDepth: { value: 500, of: 'Nesting of JSON or XML that is read', beyond: 'It is refused; a request gets a 400.' },

@@ -3,6 +3,7 @@ import type { TextPart } from '../expression/syntax.ts';
 import type { Value } from '../values/value.ts';
 import type { Entry, ModelNode } from './model.ts';
 import { scalarAs, settlesAtLoad } from './scalars.ts';
+import { isSecretName } from './secret-name.ts';
 import { containerOf, resolved } from './shape-at.ts';
 import { expectation } from './shape-problems.ts';
 import type { Shape } from './shape.ts';
@@ -20,7 +21,7 @@ export function settle<T extends ModelNode>(model: T, settler: Settler, parent =
   const copy = { ...model, $parent: parent };
   const fields = copy as unknown as Record<string, unknown>;
 
-  function settleValue(declared: Shape, value: unknown, field: string): unknown {
+  function settleValue(declared: Shape, value: unknown, field: string, key = ''): unknown {
     const shape = resolved(declared);
     if (isModel(value)) return settle(value, settler, copy);
     if (shape.form === 'either' && Array.isArray(value)) {
@@ -30,12 +31,12 @@ export function settle<T extends ModelNode>(model: T, settler: Settler, parent =
     if (shape.form === 'map') {
       return (value as Entry<unknown>[]).map((entry) => ({
         ...entry,
-        value: settleValue(shape.of, entry.value, field),
+        value: settleValue(shape.of, entry.value, field, entry.name),
       }));
     }
     if (!settlesAtLoad(shape)) return value;
     const settled = holdsExpression(value) ? settleScalar(shape, value, field) : (value as Value);
-    if (shape.secret) settler.secret(settled);
+    if (shape.secret || isSecretName(key)) settler.secret(settled);
     return settled;
   }
 

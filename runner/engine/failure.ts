@@ -1,7 +1,7 @@
 import { ExpressionError } from '../../language/expression/error.ts';
 import type { failureKinds } from '../../language/flow/handler.ts';
 import type { ModelNode } from '../../language/flow/model.ts';
-import type { ValueObject } from '../../language/values/value.ts';
+import { ValueError } from '../../language/values/error.ts';
 
 export type FailureKind = (typeof failureKinds)[number];
 
@@ -39,12 +39,6 @@ export class Failure extends Error {
 
   with(changes: Partial<FailureFacts>): Failure {
     return new Failure({ ...this.facts, ...changes });
-  }
-
-  /** The `error` variable. */
-  toValue(): ValueObject {
-    const { code, message, step, detail, sent, kind } = this.facts;
-    return { code, message, step: step ?? null, detail, sent, kind };
   }
 }
 
@@ -92,7 +86,11 @@ export function unavailable(detail: string, more?: Partial<FailureFacts>): Failu
 
 export function asFailure(error: unknown): Failure {
   if (error instanceof Failure) return error;
-  return internalFailure(error instanceof ExpressionError ? error.message : `Unexpected error: ${messageOf(error)}`);
+  return internalFailure(
+    error instanceof ExpressionError || error instanceof ValueError
+      ? error.message
+      : `Unexpected error: ${messageOf(error)}`,
+  );
 }
 
 export function messageOf(error: unknown): string {

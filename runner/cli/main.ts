@@ -1,0 +1,80 @@
+import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
+import { logLevels } from '../../language/flow/steps/log.ts';
+import manifest from '../../package.json' with { type: 'json' };
+import { SetupError } from '../engine/failure.ts';
+import { UsageError } from '../host/usage-error.ts';
+import { logFormats } from './log-output.ts';
+
+/** The `millrace` command. Each command's module loads only when it is asked for, and gives the exit code. */
+export async function main(argv: readonly string[]): Promise<void> {
+  // A reader such as `head` may go away first.
+  process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+    if (error.code !== 'EPIPE') throw error;
+  });
+  try {
+    await program().parseAsync(argv, { from: 'user' });
+  } catch (error) {
+    process.exitCode = report(error);
+  }
+}
+
+function program(): Command {
+  const millrace = new Command('millrace')
+    .description(manifest.description)
+    .version(manifest.version)
+    .showHelpAfterError('Add --help to see the options.')
+    .addHelpText('after', example('millrace run orders.flow.yaml'))
+    .exitOverride();
+
+  projectCommand(
+    millrace,
+    'run',
+    'Run a project until it is stopped.',
+    'millrace run . --env staging --port 9000 --watch',
+  )
+    .option('--port <number>', 'the port of the main listener; 0 picks a free one', parsePort)
+    .option('--data <folder>', 'where queues and databases are kept (default: .millrace in the project)')
+    .option('--watch', 'reload when a file is saved')
+    .option('--proceed', 'run the sound flows although others have errors')
+    .addOption(new Option('--log-format <format>', 'how log lines are written').choices(logFormats).default('text'))
+    .addOption(new Option('--log-level <level>', 'the least serious lines to write').choices(logLevels).default('info'))
+    .action(async (path, flags) => exitWith((await import('./run.ts')).run(path, flags)));
+
+  command(millrace, 'lsp', 'Start the language server on standard input and output.', 'millrace lsp')
+    .addOption(new Option('--stdio').hideHelp())
+    .addOption(new Option('--clientProcessId <id>').hideHelp())
+    .action(async () => (await import('../../server/main.ts')).serve());
+
+  return millrace;
+}
+
+function command(parent: Command, name: string, description: string, usage: string): Command {
+  return parent.command(name).description(description).addHelpText('after', example(usage));
+}
+
+function projectCommand(...args: Parameters<typeof command>): Command {
+  return command(...args)
+    .argument('[path]', "a project's folder, or a file", '.')
+    .option('--env <name>', 'the environment to use');
+}
+
+function example(usage: string): string {
+  return `\nExample:\n  ${usage}`;
+}
+
+async function exitWith(code: number | Promise<number>): Promise<void> {
+  process.exitCode = await code;
+}
+
+function parsePort(text: string): number {
+  if (!/^\d+$/.test(text) || Number(text) > 65_535)
+    throw new InvalidArgumentError('A port is a whole number from 0 to 65535.');
+  return Number(text);
+}
+
+function report(error: unknown): number {
+  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
+  const isFromSystem = error instanceof Error && 'syscall' in error;
+  console.error(error instanceof UsageError || error instanceof SetupError || isFromSystem ? error.message : error);
+  return error instanceof UsageError ? 2 : 1;
+}

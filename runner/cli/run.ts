@@ -1,0 +1,74 @@
+import type { LogLevel } from '../engine/log.ts';
+import { diagnosticLine, reloadAndReport } from '../host/reloading.ts';
+import { Runner } from '../host/runner.ts';
+import { BlockedError } from '../host/verdict.ts';
+import { watchProject } from '../host/watch.ts';
+import { terminalSink, type logFormats } from './log-output.ts';
+
+export interface RunFlags {
+  readonly env?: string;
+  readonly port?: number;
+  readonly data?: string;
+  readonly watch?: boolean;
+  readonly proceed?: boolean;
+  readonly logFormat: (typeof logFormats)[number];
+  readonly logLevel: LogLevel;
+}
+
+/** Runs a project until a signal stops it. Gives the exit code. */
+export async function run(path: string, flags: RunFlags): Promise<number> {
+  const runner = checkedRunner(path, flags);
+  if (!runner) return 1;
+  const { project, diagnostics } = runner.verdict;
+  const { log } = runner.runtime;
+  for (const each of diagnostics) log(each.severity === 'error' ? 'error' : 'warn', diagnosticLine(project, each));
+
+  const { promise: stopped, resolve } = Promise.withResolvers<void>();
+  let signals = 0;
+  const onSignal = () => {
+    log(
+      'info',
+      signals === 0
+        ? 'Stopping once the runs in flight have ended. A second Ctrl+C cancels them.'
+        : 'Cancelling the runs in flight.',
+    );
+    resolve(runner.stop(signals++ === 0));
+  };
+  process.on('SIGINT', onSignal).on('SIGTERM', onSignal);
+
+  try {
+    const urls = await runner.start();
+    if (signals === 0) process.nextTick(() => console.log(readyLine(urls, flags)));
+  } catch (error) {
+    await runner.stop(false);
+    throw error;
+  }
+  const stopWatching = flags.watch ? watchProject(project.folder, () => void reloadAndReport(runner)) : undefined;
+  // With no listener, timer or broker, nothing else would keep Node from exiting.
+  const keepAlive = setInterval(() => undefined, 2 ** 30);
+  await stopped;
+  stopWatching?.();
+  clearInterval(keepAlive);
+  return 0;
+}
+
+function readyLine(urls: readonly string[], { logFormat }: RunFlags): string {
+  const message = ['ready', ...urls].join(' ');
+  return logFormat === 'json'
+    ? JSON.stringify({ time: new Date().toISOString(), level: 'info', message, urls })
+    : message;
+}
+
+function checkedRunner(path: string, { env, port, data, proceed, logFormat, logLevel }: RunFlags): Runner | undefined {
+  try {
+    return new Runner({ path, environment: env, port, data, proceed, sink: terminalSink(logFormat, logLevel) });
+  } catch (error) {
+    if (!(error instanceof BlockedError)) throw error;
+    const { project, errors, canProceed } = error.verdict;
+    for (const each of errors) console.error(diagnosticLine(project, each));
+    console.error(
+      `${error.message} Nothing was started.${canProceed ? ' Add --proceed to run the flows that have none.' : ''}`,
+    );
+    return undefined;
+  }
+}

@@ -1,0 +1,26 @@
+import type { Connector, ConnectorOf, ConnectorTypeName } from '../../language/flow/connector.ts';
+import { SetupError } from '../engine/failure.ts';
+import type { Connection, ConnectorContext, OpenConnector } from './connection.ts';
+import type { Database } from './sql/database.ts';
+
+/** What a connector of each category is, once it is open. */
+export interface ConnectionOf {
+  listener: Connection;
+
+  http: Connection;
+
+  sql: Database;
+
+  queue: Connection;
+}
+
+/** A connector's module, and its client library, load only when a flow uses it. */
+const implementations: {
+  [Type in ConnectorTypeName]?: () => Promise<{ open: OpenConnector<ConnectorOf<Type>, Connection> }>;
+} = {};
+
+export async function openConnector(settings: Connector, context: ConnectorContext): Promise<Connection> {
+  const implementation = await implementations[settings.type]?.();
+  if (!implementation) throw new SetupError(`A ${settings.type} connector cannot be opened.`);
+  return (implementation.open as OpenConnector<Connector, Connection>)(settings, context);
+}

@@ -1,0 +1,129 @@
+import { Frame } from './frame.ts';
+import type { Exit } from './exit.ts';
+import { asFailure, unavailable, type Failure } from './failure.ts';
+import type { MaybePromise } from './maybe-promise.ts';
+import { omitsEmptyLists, type ParamSource } from './params.ts';
+import type { Reply } from './response.ts';
+import { countJump } from './sequence.ts';
+import { inOwnTransaction, outsideTransaction } from './transaction-scopes.ts';
+
+/** Reads params from the run's request, after those that `caller` has variables for. */
+export function requestSource({ run }: Frame, caller?: Frame): ParamSource {
+  const { request } = run;
+  return {
+    given: caller && ((name) => caller.variable(name) ?? undefined),
+    part: (place) =>
+      place === 'body'
+        ? run.body
+        : place === 'header'
+          ? request.headers
+          : place === 'query'
+            ? request.query
+            : (request.captures as Record<string, string>),
+    get omitsEmptyLists() {
+      return omitsEmptyLists(request.bytes.contentType);
+    },
+    allowsMissing: request.isUnprompted,
+  };
+}
+
+/** One flow at work, for a trigger or a `call`, along with the flows that it hands over to with `goto`. */
+export class Activation {
+  /** The frame of the flow that will answer. */
+  frame: Frame;
+  readonly #first: Frame;
+
+  constructor(frame: Frame) {
+    this.frame = this.#first = frame;
+  }
+
+  /** Runs work inside a flow's `throttle` and `concurrency`. */
+  async admitted<T>(work: () => MaybePromise<T>): Promise<T> {
+    const { flow, cancellation } = this.frame;
+    if (flow.isFaulty) throw unavailable(`The flow ${flow.name} has errors.`);
+    const gate = flow.gate && !isReentered(this.frame) ? flow.gate : undefined;
+    if (!gate) return work();
+    await gate.enter(cancellation);
+    try {
+      return await work();
+    } finally {
+      gate.leave();
+    }
+  }
+
+  /** From the flow's `set` to its reply. `finish` takes the reply inside any transaction that a handover begins. */
+  async toReply<T>(finish: (reply: Reply) => MaybePromise<T>, isBegun = false): Promise<T> {
+    for (;;) {
+      const { frame } = this;
+      if (!isBegun && needsTransaction(frame)) return inOwnTransaction(frame, () => this.toReply(finish, true));
+      const exit = await frame.flow.body(frame);
+      if (!exit) return finish(await frame.flow.respond.success(frame));
+      await countJump(frame);
+      this.#handOver(exit);
+      isBegun = false;
+    }
+  }
+
+  /** Runs `onError`, outside the transaction. Gives the failure as the flow names it, and a reply if the flow recovered. */
+  async recover(error: unknown): Promise<{ failure: Failure; reply?: Reply }> {
+    const { frame } = this;
+    const { onError, respond } = frame.flow;
+    let failure = asFailure(error);
+    if (frame.cancellation.reason) return { failure };
+    try {
+      frame.error = failure = respond.rename(frame, failure);
+      const exit = onError && (await outsideTransaction(frame, onError));
+      if (!exit) return { failure };
+      if (exit.to === 'response') return { failure, reply: await respond.success(frame) };
+      await outsideTransaction(frame, () => {
+        this.#handOver(exit);
+        return this.toReply(() => undefined);
+      });
+    } catch (second) {
+      // A `stop` in `onError` says how the run fails. Any other failure there must not hide the first.
+      if (asFailure(second).facts.kind === 'stop')
+        failure = asFailure(second).with({
+          detail: `${asFailure(second).message} (after ${failure.facts.code}: ${failure.message})`,
+        });
+      else frame.logFailure('error', 'onError failed', asFailure(second));
+    }
+    this.#leaveHandover();
+    this.frame = frame;
+    return { failure: (frame.error = failure) };
+  }
+
+  end(failure: Failure | undefined): void {
+    this.#leaveHandover(failure);
+  }
+
+  #handOver({ target }: Exit): void {
+    const from = this.frame;
+    const flow = from.run.generation.flow(target);
+    this.#leaveHandover();
+    // Its parent is the first frame, so that a long chain of handovers holds no memory.
+    const frame = (this.frame = new Frame('handover', from.run, flow, this.#first));
+    frame.transaction = from.transaction;
+    frame.suspended = from.suspended;
+    from.run.generation.runtime.observer?.frameStarted?.(frame);
+    if (flow.isFaulty) throw unavailable(`The flow ${target} has errors.`);
+    flow.readParams(frame, requestSource(frame, from));
+  }
+
+  #leaveHandover(failure?: Failure): void {
+    const { frame } = this;
+    if (frame.kind === 'handover') frame.run.generation.runtime.observer?.frameEnded?.(frame, failure);
+  }
+}
+
+function needsTransaction({ flow, kind, transaction }: Frame): boolean {
+  const action = flow.model.transaction;
+  if (action === 'always-begin' && kind === 'call') return true;
+  return !transaction && (action === 'always-begin' || action === 'begin-or-join');
+}
+
+/** A flow that calls itself already holds its place. */
+function isReentered({ flow, parent }: Frame): boolean {
+  let caller = parent;
+  while (caller && caller.flow !== flow) caller = caller.parent;
+  return caller !== undefined;
+}

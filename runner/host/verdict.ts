@@ -1,0 +1,40 @@
+import type { Diagnostic } from '../../language/diagnostic.ts';
+import type { Project } from '../../language/project/project.ts';
+import { checkProject } from '../../language/rules/check.ts';
+
+/** What stands between a project and running it. */
+export interface Verdict {
+  readonly project: Project;
+  /** Errors and warnings, less those in test files. */
+  readonly diagnostics: readonly Diagnostic[];
+  readonly errors: readonly Diagnostic[];
+  /** Whether every error is inside a flow, so that the others can work. */
+  readonly canProceed: boolean;
+  readonly faultyFlows: ReadonlySet<string>;
+}
+
+export function judge(project: Project): Verdict {
+  const testFiles = new Set(project.files.filter((file) => file.kind === 'test').map((file) => file.path));
+  const diagnostics = checkProject(project).filter(
+    ({ file, severity }) => !testFiles.has(file) && (severity === 'error' || severity === 'warning'),
+  );
+  const errors = diagnostics.filter(({ severity }) => severity === 'error');
+  return {
+    project,
+    diagnostics,
+    errors,
+    canProceed: errors.every(({ flow }) => flow !== undefined),
+    faultyFlows: new Set(errors.flatMap(({ flow }) => flow ?? [])),
+  };
+}
+
+/** A project was not run, or not reloaded, because of its errors. */
+export class BlockedError extends Error {
+  readonly verdict: Verdict;
+
+  constructor(verdict: Verdict) {
+    const { length } = verdict.errors;
+    super(`The project has ${length} ${length === 1 ? 'error' : 'errors'}.`);
+    this.verdict = verdict;
+  }
+}

@@ -1,0 +1,19 @@
+import type { TriggerKindName } from '../../language/flow/trigger.ts';
+import type { Generation } from '../engine/generation.ts';
+import type { PrepareTriggers, Triggers } from './triggers.ts';
+
+/** In the order of opening. A kind's module loads only when a flow uses it. */
+const implementations: { [Kind in TriggerKindName]?: () => Promise<{ prepare: PrepareTriggers }> } = {};
+
+export async function prepareTriggers(
+  generation: Generation,
+  without: readonly TriggerKindName[] = [],
+): Promise<Triggers[]> {
+  const prepared: Triggers[] = [];
+  for (const kind of Object.keys(implementations) as TriggerKindName[]) {
+    const flows = [...generation.flows.values()].filter((flow) => flow.model.trigger?.[kind]);
+    const implementation = flows.length > 0 && !without.includes(kind) ? await implementations[kind]?.() : undefined;
+    if (implementation) prepared.push(await implementation.prepare(flows, generation));
+  }
+  return prepared;
+}
