@@ -12,6 +12,12 @@ export const limits = {
   cacheKeys: { value: 100_000, of: 'Keys in the cache', beyond: 'The least recently used go.' },
   throttleWaiters: { value: 10_000, of: 'Requests waiting on one throttle', beyond: 'The next gets a 429.' },
   dataDepth: { value: 500, of: 'Nesting of JSON or XML that is read', beyond: 'It is refused; a request gets a 400.' },
+  requestBodyTime: {
+    value: 300_000,
+    unit: 'ms',
+    of: "Time for a request's body to arrive, or a streamed body's next piece",
+    beyond: 'The request gets a 408, or its connection closes.',
+  },
   multipartParts: { value: 10_000, of: 'Parts of a multipart body', beyond: 'It is refused; a request gets a 400.' },
   numberDigits: {
     value: 1_000,

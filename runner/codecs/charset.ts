@@ -1,3 +1,4 @@
+import type { DecodeOptions, DecoderStream } from 'iconv-lite';
 import { FormatError } from '../../language/formats/error.ts';
 import { describe } from '../../language/values/error.ts';
 import { andThen, type MaybePromise } from '../engine/maybe-promise.ts';
@@ -37,14 +38,21 @@ export function charsetNamed(name: string | undefined): MaybePromise<Charset> {
     };
     return {
       name,
-      decode: explained(name, (data: Uint8Array) => iconv.decode(data, name, { fatal: true })),
+      decode: explained(name, (data: Uint8Array) => iconv.decode(data, name, decoding(data))),
       decoder() {
-        const decoder = iconv.getDecoder(name, { fatal: true });
-        return explained(name, (piece?: Uint8Array) => (piece ? decoder.write(piece) : (decoder.end() ?? '')));
+        let decoder: DecoderStream | undefined;
+        return explained(name, (piece?: Uint8Array) =>
+          piece ? (decoder ??= iconv.getDecoder(name, decoding(piece))).write(piece) : (decoder?.end() ?? ''),
+        );
       },
       encode: (text) => iconv.encode(text, name, { invalidCharHandler }) as Buffer,
     };
   });
+}
+
+/** Plain `utf-16` says its byte order in its first bytes, which the library does not look at. */
+function decoding(start: Uint8Array): DecodeOptions {
+  return { fatal: true, defaultEncoding: start[0] === 0xfe ? 'utf-16be' : undefined };
 }
 
 function explained<Input>(name: string, decode: (data: Input) => string): (data?: Input) => string {

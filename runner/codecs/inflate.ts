@@ -47,7 +47,7 @@ export async function gather(
     if ((size += piece.length) > maxSize) throw new TooLarge(what, maxSize);
     gathered.push(piece);
   }
-  return Buffer.concat(gathered, size);
+  return joined(gathered);
 }
 
 async function inflaterFor(encoding: string): Promise<Transform> {
@@ -56,4 +56,9 @@ async function inflaterFor(encoding: string): Promise<Transform> {
   if (encoding === 'gzip' || encoding === 'x-gzip' || encoding === 'deflate') return zlib.createUnzip(options);
   if (encoding === 'br') return zlib.createBrotliDecompress(options);
   throw new FormatError(`The Content-Encoding must be gzip, deflate or br, but it is ${describe(encoding)}`);
+}
+
+export function joined(pieces: readonly Buffer[]): Buffer {
+  const [first] = pieces;
+  return first && pieces.length === 1 ? first : Buffer.concat(pieces);
 }

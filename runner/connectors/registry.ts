@@ -1,13 +1,15 @@
 import type { Connector, ConnectorOf, ConnectorTypeName } from '../../language/flow/connector.ts';
 import { SetupError } from '../engine/failure.ts';
 import type { Connection, ConnectorContext, OpenConnector } from './connection.ts';
+import type { HttpClient } from './http/client.ts';
+import type { Listener } from './listener/listener.ts';
 import type { Database } from './sql/database.ts';
 
 /** What a connector of each category is, once it is open. */
 export interface ConnectionOf {
-  listener: Connection;
+  listener: Listener;
 
-  http: Connection;
+  http: HttpClient;
 
   sql: Database;
 
@@ -17,7 +19,10 @@ export interface ConnectionOf {
 /** A connector's module, and its client library, load only when a flow uses it. */
 const implementations: {
   [Type in ConnectorTypeName]?: () => Promise<{ open: OpenConnector<ConnectorOf<Type>, Connection> }>;
-} = {};
+} = {
+  listener: () => import('./listener/listener.ts'),
+  http: () => import('./http/client.ts'),
+};
 
 export async function openConnector(settings: Connector, context: ConnectorContext): Promise<Connection> {
   const implementation = await implementations[settings.type]?.();

@@ -3,7 +3,9 @@ import type { Generation } from '../engine/generation.ts';
 import type { PrepareTriggers, Triggers } from './triggers.ts';
 
 /** In the order of opening. A kind's module loads only when a flow uses it. */
-const implementations: { [Kind in TriggerKindName]?: () => Promise<{ prepare: PrepareTriggers }> } = {};
+const implementations: { [Kind in TriggerKindName]?: () => Promise<{ prepare: PrepareTriggers }> } = {
+  http: () => import('./http.ts'),
+};
 
 export async function prepareTriggers(
   generation: Generation,

@@ -1,4 +1,4 @@
-import { integer, map, name, required, text, withDefault } from '../shape.ts';
+import { integer, map, name, required, size, text, withDefault } from '../shape.ts';
 import { connectorType, tls } from './connector-type.ts';
 
 export const httpConnector = connectorType(
@@ -10,6 +10,7 @@ export const httpConnector = connectorType(
     auth: name('How to sign in.', { uses: 'auth', direction: 'outbound' }),
     tls,
     maxConnections: withDefault(integer('How many connections may be open at a time.', { min: 1 }), 200),
+    maxBodySize: withDefault(size('The largest answer accepted, also once it is inflated.'), '32MB'),
   },
   '{ type: http, url: "https://example.com" }',
 );

@@ -15,6 +15,9 @@ export const httpStep = stepKind({
       method: computed(choice('Default: POST with a body, else GET.', httpMethods)),
       query: map('Query parameters. One whose value is null is left out.', value('The value, or a list of them.')),
       ...outgoingFields,
+      soapAction: template(
+        'The SOAP action: a header for `text/xml` (SOAP 1.1, and the default), or a parameter of `application/soap+xml`.',
+      ),
       accept: statuses('Statuses of 400 or more that do not fail the step.'),
     },
     { exclusive: [{ fields: ['path', 'url'] }], example: 'url: https://example.com/rates' },
