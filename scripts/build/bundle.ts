@@ -10,6 +10,11 @@ export const forNode = {
   platform: 'node',
   format: 'cjs',
   target: 'node22',
+  // V8 keeps the source in memory. Names stay, for stack traces and for libraries that read `constructor.name`.
+  minifyWhitespace: true,
+  minifySyntax: true,
+  // Node prints the whole line on which an uncaught error was thrown.
+  lineLimit: 200,
   define: {
     'import.meta.url': 'importMetaUrl',
     'import.meta.dirname': '__dirname',

@@ -72,9 +72,6 @@ function bundleLibrary(file: string, specifiers: readonly string[]): Promise<Bun
     stdin: { contents: loaders.join('\n'), resolveDir: root },
     external: ['vscode', ...addOns],
     plugins: [importAsNode],
-    // Names stay: libraries read `constructor.name`, and stack traces remain legible.
-    minifyWhitespace: true,
-    minifySyntax: true,
     logLevel: 'error',
   });
 }
