@@ -18,6 +18,11 @@ export const limits = {
     of: "Time for a request's body to arrive, or a streamed body's next piece",
     beyond: 'The request gets a 408, or its connection closes.',
   },
+  streamedFailures: {
+    value: 10_000,
+    of: 'Failed items in a `streaming` split',
+    beyond: 'No more start, and the step fails.',
+  },
   multipartParts: { value: 10_000, of: 'Parts of a multipart body', beyond: 'It is refused; a request gets a 400.' },
   numberDigits: {
     value: 1_000,

@@ -1,3 +1,4 @@
+import type { Entry } from './model.ts';
 import {
   boolean,
   choice,
@@ -44,4 +45,9 @@ export type Param = Read<typeof param>;
 
 export function params(description: string) {
   return map(description, param, { keys: { declares: 'param' }, example: 'id: text' });
+}
+
+/** `captures` are the names that the flow's HTTP path captures. */
+export function placeOfParam({ name, value }: Entry<Param>, captures: readonly string[]): NonNullable<Param['from']> {
+  return value.from ?? (captures.includes(name) ? 'path' : 'body');
 }

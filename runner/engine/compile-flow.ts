@@ -1,12 +1,15 @@
 import type { Flow } from '../../language/flow/flow.ts';
+import { placeOfParam } from '../../language/flow/params.ts';
 import { capturesOf } from '../../language/flow/triggers/http.ts';
 import { paramsOf } from '../../language/project/project.ts';
 import { fieldOf } from '../../language/values/objects.ts';
+import { Bytes } from '../../language/values/value.ts';
+import { mediaTypeOf } from '../codecs/media-type.ts';
 import { CompileContext } from './context.ts';
 import type { Runnable } from './exit.ts';
 import { invalidRequest } from './failure.ts';
 import { compileBody } from './flow-body.ts';
-import { Slots, type Frame } from './frame.ts';
+import { Slots, type Frame, type Run } from './frame.ts';
 import { createGate, type Gate } from './gate.ts';
 import type { Generation } from './generation.ts';
 import { compileParams, type ParamSource } from './params.ts';
@@ -44,6 +47,7 @@ export async function compileFlow(
     value: generation.settle(entry.value),
   }));
   const captured = captures.map((capture) => ({ capture, slot: slots.of(capture) }));
+  const readsBody = params.some((param) => placeOfParam(param, captures) === 'body');
   const bind = compileParams(params, context, captures);
   return {
     name,
@@ -56,12 +60,20 @@ export async function compileFlow(
       for (const { capture, slot } of captured)
         frame.assign(slot, source.given?.(capture) ?? fieldOf(source.part('path'), capture));
       const faults = bind(frame, source);
-      if (faults) throw invalidRequest(faults).with({ at: model });
+      if (faults) throw invalidRequest(faults + (readsBody ? whyNoFields(frame.run) : '')).with({ at: model });
     },
     body: await compileBody(model, context),
     onError: model.onError && (await compileSteps(model.onError, context)),
     respond: compileResponder(model.response, context),
   };
+}
+
+/** The commonest reason for missing params is a body that was sent without its content type. */
+function whyNoFields({ body, request }: Run): string {
+  if (typeof body !== 'string' && !(body instanceof Bytes)) return '';
+  const { type } = mediaTypeOf(request.bytes.contentType);
+  const cause = type ? `was sent as ${type}` : 'has no content type';
+  return ` The body ${cause}, so it has no fields. For JSON, send it as application/json.`;
 }
 
 function onlyTrigger(flow: Flow): Flow {

@@ -70,7 +70,8 @@ export async function compileHandled(
 
   /** Fails unless a `status` handler takes the answer. Its `when` may read the step's `set`, which a failure must not leave behind. */
   function takeStatus(frame: Frame, ending: Ending, failure: Failure): void {
-    if (!onStatus.some((handler) => handler.fits(ending))) throw failure;
+    // A SOAP fault may come with a 200, and a handler for that status does not mean to accept it.
+    if ((ending.status ?? 400) < 400 || !onStatus.some((handler) => handler.fits(ending))) throw failure;
     const before = frame.variables.slice();
     step.set(frame);
     if (onStatus.some((handler) => handler.matches(frame, ending))) return;

@@ -1,5 +1,5 @@
 import type { Entry } from '../../language/flow/model.ts';
-import type { Param } from '../../language/flow/params.ts';
+import { placeOfParam, type Param } from '../../language/flow/params.ts';
 import { convert } from '../../language/values/convert.ts';
 import { equals } from '../../language/values/equality.ts';
 import { compareNumbers } from '../../language/values/numbers.ts';
@@ -36,9 +36,7 @@ export function compileParams(
   context: CompileContext,
   captures: readonly string[] = [],
 ): ParamBinder {
-  const binders = params.map(({ name, value }) =>
-    compileParam(name, value, value.from ?? (captures.includes(name) ? 'path' : 'body'), context),
-  );
+  const binders = params.map((param) => compileParam(param.name, param.value, placeOfParam(param, captures), context));
   return (frame, source) => {
     let faults: string | undefined;
     for (const bind of binders) {

@@ -1,5 +1,6 @@
 import { caseless } from '../../language/values/objects.ts';
 import { Bytes, type Value, type ValueObject } from '../../language/values/value.ts';
+import type { BodyStream } from '../codecs/streaming/items.ts';
 import type { MaybePromise } from './maybe-promise.ts';
 
 /** What a trigger hands to a flow. Fields that cost something may be getters: they are read only if the flow asks. */
@@ -7,6 +8,8 @@ export interface FlowRequest {
   readonly bytes: Bytes;
   /** Called once, inside the run, so that a body that does not parse fails it like any other bad request. */
   readBody(): MaybePromise<Value>;
+  /** In place of `bytes` and the body, for a flow whose `bodyStreaming` has no obstacle. */
+  readonly stream?: BodyStream | undefined;
   /** With lower-case names. */
   readonly headers: ValueObject;
   readonly query: ValueObject;

@@ -20,11 +20,18 @@ export interface ItemFailure {
   readonly failure: Failure;
 }
 
+interface Pace {
+  readonly width: number;
+  readonly stopOnError: boolean | undefined;
+  /** No more start once more than this many have failed. */
+  readonly failureLimit?: number;
+}
+
 /** Runs `each` for the items, `width` at a time, and waits for all that it started. Gives the failures in input order. */
 export async function runEach<Item>(
   frame: Frame,
-  items: Iterator<Item> | AsyncIterator<Item>,
-  { width, stopOnError }: { readonly width: number; readonly stopOnError: boolean | undefined },
+  items: { next(): MaybePromise<IteratorResult<Item>> },
+  { width, stopOnError, failureLimit = Infinity }: Pace,
   each: (item: Item, index: number) => MaybePromise<unknown>,
 ): Promise<{ index: number; item: Item; failure: Failure }[]> {
   const failures: { index: number; item: Item; failure: Failure }[] = [];
@@ -38,10 +45,11 @@ export async function runEach<Item>(
   };
 
   try {
-    for (let index = 0; !cancellation.reason && !(stopOnError && failures.length > 0); index++) {
+    for (let index = 0; !cancellation.reason && failures.length <= (stopOnError ? 0 : failureLimit); index++) {
       const pulled = items.next();
       const next = pulled instanceof Promise ? await cancellation.race(pulled) : pulled;
-      if (next.done) break;
+      // An item may have failed while this one was on its way.
+      if (next.done || (stopOnError && failures.length > 0)) break;
       const item = next.value;
       const failed = (error: unknown) => void failures.push({ index, item, failure: asFailure(error) });
       const work = attempt(

@@ -1,6 +1,9 @@
 import type { Step } from '../../language/flow/step.ts';
+import { limits } from '../../language/limits.ts';
+import { streamedPath } from '../../language/project/streamed-body.ts';
 import { asList, fieldOf } from '../../language/values/objects.ts';
 import { Bytes, isObject, toText, type Value, type ValueList } from '../../language/values/value.ts';
+import { utf8 } from '../codecs/charset.ts';
 import type { Compiled } from '../engine/context.ts';
 import { internalFailure } from '../engine/failure.ts';
 import type { Frame } from '../engine/frame.ts';
@@ -16,7 +19,7 @@ type Split = NonNullable<Step['split']>;
 const defaultWidth = 10;
 
 export const compile: CompileWork<'split'> = async (fields, context) => {
-  const { parallel, stopOnError, maxFailures } = fields;
+  const { parallel, stopOnError, maxFailures, delimiter, skipFirst } = fields;
   const width = parallel === true ? defaultWidth : parallel || 1;
   const [itemSlot, indexSlot] = [context.slots.of(fields.as), context.slots.of('index')];
   const overOf = context.value(fields.over);
@@ -30,33 +33,39 @@ export const compile: CompileWork<'split'> = async (fields, context) => {
     andThen(runAlone(frame, steps), () => collect(frame)),
   );
 
+  const path = streamedPath(fields);
+  const StreamedItems = path && (await import('./split-stream.ts')).StreamedItems;
+  const failureLimit = fields.streaming ? limits.streamedFailures.value : Infinity;
+
   return async (frame) => {
+    const { stream } = frame.run.request;
+    const streamed = stream && StreamedItems && new StreamedItems(stream, { path, delimiter }, skipFirst);
+    const items = streamed ?? itemsOf(overOf(frame), fields, path?.length === 0).values();
     const results: Value[] = [];
-    const failures = await runEach(
-      frame,
-      itemsOf(overOf(frame), fields).values(),
-      { width, stopOnError },
-      (item, index) => {
-        const copy = frame.fork('item');
-        copy.assign(itemSlot, item);
-        copy.assign(indexSlot, index);
-        if (!keepsResults) return inFrame(copy, runItem);
-        results.push(null);
-        return andThen(inFrame(copy, runItem), (result) => (results[index] = result));
-      },
-    );
-    return concluded(frame, { results }, failures, fields);
+    const failures = await runEach<Value>(frame, items, { width, stopOnError, failureLimit }, (item, index) => {
+      const copy = frame.fork('item');
+      copy.assign(itemSlot, item);
+      copy.assign(indexSlot, index);
+      if (!keepsResults) return inFrame(copy, runItem);
+      results.push(null);
+      return andThen(inFrame(copy, runItem), (result) => (results[index] = result));
+    }).finally(() => streamed?.close());
+    if (failures.length <= failureLimit) return concluded(frame, { results }, failures, fields);
+    frame.log('error', `The split has stopped, since more than ${failureLimit} items have failed.`, fields);
+    return concluded(frame, { results }, failures, { maxFailures: 0 });
   };
 };
 
-function itemsOf(over: Value, { delimiter, skipFirst }: Split): ValueList {
+/** A body that could have been streamed gives the same items when it is there whole: text gives its lines. */
+function itemsOf(over: Value, fields: Split, isStreamable: boolean): ValueList {
+  const { skipFirst, delimiter = isStreamable && typeof over === 'string' ? '\n' : undefined } = fields;
   const items = delimiter === undefined || Array.isArray(over) ? asList(over) : cut(over, delimiter);
   return skipFirst ? items.slice(1) : items;
 }
 
 function cut(over: Value, delimiter: string): string[] {
   if (isObject(over)) throw internalFailure('`delimiter` cuts text, but `over` is an object.');
-  const text = over instanceof Bytes ? new TextDecoder().decode(over.data) : toText(over);
+  const text = over instanceof Bytes ? utf8.decode(over.data) : toText(over);
   const pieces = text.split(delimiter === '\n' ? /\r?\n/ : delimiter);
   if (pieces.at(-1) === '') pieces.pop();
   return pieces;

@@ -2,13 +2,14 @@ import type { HttpTrigger } from '../../language/flow/triggers/http.ts';
 import { FormatError } from '../../language/formats/error.ts';
 import { TooLarge } from '../codecs/inflate.ts';
 import type { Arrival, Listener, ServedRoute } from '../connectors/listener/listener.ts';
-import { readBody } from '../connectors/listener/request-body.ts';
+import { readBody, streamBody } from '../connectors/listener/request-body.ts';
 import { Routes } from '../connectors/listener/routes.ts';
 import type { CompiledFlow } from '../engine/compile-flow.ts';
 import { Failure, SetupError } from '../engine/failure.ts';
 import { runFlow } from '../engine/run-flow.ts';
 import type { CheckCaller } from '../http/inbound-auth.ts';
 import { Refusal } from '../http/refusal.ts';
+import { streamsBody } from '../engine/streams-body.ts';
 import { HttpRequest } from './http-request.ts';
 import type { PrepareTriggers } from './triggers.ts';
 
@@ -36,6 +37,7 @@ export const prepare: PrepareTriggers = async (flows, generation) => {
 async function routeTo(flow: CompiledFlow, trigger: HttpTrigger, listener: Listener): Promise<ServedRoute> {
   const { generation, runtime } = flow.context;
   const { maxBodySize } = listener.settings;
+  const isStreamed = streamsBody(flow);
   const checkCaller = await callerCheck(flow, trigger, listener);
 
   async function answer(arrival: Arrival): Promise<void> {
@@ -43,8 +45,18 @@ async function routeTo(flow: CompiledFlow, trigger: HttpTrigger, listener: Liste
     try {
       const request = new HttpRequest(arrival, trigger, runtime.clock.now());
       if (checkCaller) request.auth = await checkCaller(message.headers, request.query);
-      const body = readBody(message, response, maxBodySize);
-      request.bytes = body instanceof Promise ? await generation.cancellation.race(body) : body;
+      if (isStreamed) {
+        const contentType = message.headers['content-type'];
+        request.stream = {
+          pieces: streamBody(message, response),
+          contentType,
+          options: trigger,
+          maxItemSize: maxBodySize,
+        };
+      } else {
+        const body = readBody(message, response, maxBodySize);
+        request.bytes = body instanceof Promise ? await generation.cancellation.race(body) : body;
+      }
       listener.reply(response, (await runFlow(flow, request)).reply);
     } catch (error) {
       const refusal = refusalFor(error);
