@@ -44,6 +44,14 @@ export const limits = {
     of: 'Values that the aliases of a YAML file repeat',
     beyond: 'The file gets a `yaml-syntax` error.',
   },
+  testRuns: { value: 20_000, of: 'Runs in one flow test', beyond: 'The test fails as never at rest.' },
+  testWaits: { value: 100_000, of: 'Waits and delays in one flow test', beyond: 'The test fails as never at rest.' },
+  testTime: {
+    value: 60_000,
+    unit: 'ms',
+    of: 'Real time for one flow test',
+    beyond: 'The test fails as never at rest.',
+  },
 } as const satisfies Record<string, Limit>;
 
 export interface Limit {

@@ -1,4 +1,19 @@
-import { choice, duration, integer, list, literal, map, name, object, required, text, type Read } from './shape.ts';
+import { connector } from './common.ts';
+import {
+  choice,
+  duration,
+  integer,
+  list,
+  literal,
+  map,
+  name,
+  object,
+  required,
+  text,
+  withDefault,
+  type Read,
+} from './shape.ts';
+import { httpMethods } from './steps/http.ts';
 
 const verbatim = (description: string) => text(description, { verbatim: true });
 const pairs = (description: string) => map(description, literal('The value.'));
@@ -14,14 +29,25 @@ const request = object('What the flow is sent.', {
   ...content,
   query: pairs('The query parameters.'),
   path: pairs('The value of each `{name}` in the path.'),
+  method: choice("The HTTP method. Default: the trigger's.", httpMethods),
+  auth: object('Who has signed in, as `request.auth` gives it. A test checks no credentials.', {
+    user: verbatim('The user.'),
+    claims: literal("The token's claims."),
+  }),
 });
 
 const mock = object("What one call gets in place of the step's I/O.", {
   status: integer('The HTTP status. Default: 200.', { min: 200, max: 599 }),
   ...content,
   rows: list('The rows of an `sql` step.', literal('A row.')),
+  count: integer('The `count` of an `sql` step. Default: the number of rows.'),
   delay: duration('How long the call takes, in virtual time.'),
-  fail: choice('`timeout` takes the whole timeout, and `connection` no time.', ['timeout', 'connection']),
+  fail: choice('The kind of failure. `timeout` takes the whole timeout, and the others no time.', [
+    'timeout',
+    'connection',
+    'constraint',
+    'sql',
+  ]),
 });
 
 const sent = object('What one attempt sent. Only what is named is checked.', {
@@ -44,7 +70,8 @@ const expect = object('What must hold once all flows are at rest.', {
   queues: map('The bodies left on each queue.', list('The bodies, in order.', literal('A body.')), {
     keys: { uses: 'queue', to: 'inspect' },
   }),
-  sql: object('The rows that a query of `db` gives.', {
+  sql: object('The rows that a query gives.', {
+    connector: withDefault(connector('sql', 'The database.'), 'db'),
     query: required(verbatim('The query.')),
     rows: required(list('The rows.', literal('A row.'))),
   }),

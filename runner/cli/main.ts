@@ -40,6 +40,13 @@ function program(): Command {
     .addOption(new Option('--log-level <level>', 'the least serious lines to write').choices(logLevels).default('info'))
     .action(async (path, flags) => exitWith((await import('./run.ts')).run(path, flags)));
 
+  projectCommand(millrace, 'test', 'Run the flow tests, with mocks and virtual time.', 'millrace test --filter refund')
+    .option('--filter <text>', 'run only the tests whose title holds this text')
+    .addOption(
+      new Option('--reporter <name>', 'how results are written').choices(['spec', 'junit', 'json']).default('spec'),
+    )
+    .action(async (path, flags) => exitWith((await import('./test.ts')).test(path, flags)));
+
   command(millrace, 'lsp', 'Start the language server on standard input and output.', 'millrace lsp')
     .addOption(new Option('--stdio').hideHelp())
     .addOption(new Option('--clientProcessId <id>').hideHelp())

@@ -3,6 +3,7 @@ import { SetupError } from '../engine/failure.ts';
 import type { Connection, ConnectorContext, OpenConnector } from './connection.ts';
 import type { HttpClient } from './http/client.ts';
 import type { Listener } from './listener/listener.ts';
+import type { QueueConnector } from './queue/contract.ts';
 import type { Database } from './sql/database.ts';
 
 /** What a connector of each category is, once it is open. */
@@ -13,7 +14,7 @@ export interface ConnectionOf {
 
   sql: Database;
 
-  queue: Connection;
+  queue: QueueConnector;
 }
 
 /** A connector's module, and its client library, load only when a flow uses it. */
@@ -22,6 +23,9 @@ const implementations: {
 } = {
   listener: () => import('./listener/listener.ts'),
   http: () => import('./http/client.ts'),
+  sqlite: () => import('./sql/sqlite.ts'),
+  mysql: () => import('./sql/mysql.ts'),
+  postgres: () => import('./sql/postgres.ts'),
 };
 
 export async function openConnector(settings: Connector, context: ConnectorContext): Promise<Connection> {

@@ -1,5 +1,5 @@
 import type { SqlPart } from '../../language/expression/compile.ts';
-import type { Database, DatabaseTransaction, SqlResult } from '../connectors/sql/database.ts';
+import type { Database, DatabaseTransaction, Flushes, SqlResult } from '../connectors/sql/database.ts';
 import type { Send } from '../delivery/sends.ts';
 import type { Cancellation } from './cancellation.ts';
 import type { Frame } from './frame.ts';
@@ -87,8 +87,17 @@ export class Transaction {
 }
 
 /** Runs a statement in the frame's transaction, or by itself if none is open. */
-export async function query(frame: Frame, database: Database, statement: readonly SqlPart[]): Promise<SqlResult> {
+export async function query(
+  frame: Frame,
+  database: Database,
+  statement: readonly SqlPart[],
+  flushes?: Flushes,
+): Promise<SqlResult> {
   const { transaction, cancellation } = frame;
   const target = transaction ? await transaction.session(database, cancellation) : database;
-  return target.query(statement, { cancellation, suspended: frame.suspended.flatMap((each) => each.root.sessions) });
+  return target.query(statement, {
+    cancellation,
+    flushes,
+    suspended: frame.suspended.flatMap((each) => each.root.sessions),
+  });
 }

@@ -17,6 +17,7 @@ const implementations: { [Kind in StepKindName]?: () => MaybePromise<{ compile: 
   jose: () => import('./jose.ts'),
   log: () => import('./log.ts'),
   split: () => import('./split.ts'),
+  sql: () => import('./sql.ts'),
   steps: () => import('./group.ts'),
   stop: () => ({ compile: compileStop }),
   wait: () => import('./wait.ts'),

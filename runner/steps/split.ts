@@ -13,6 +13,7 @@ import { compileSteps } from '../engine/sequence.ts';
 import type { CompileWork } from '../engine/step-work.ts';
 import { withTransaction } from '../engine/transaction-scopes.ts';
 import { concluded, runAlone, runEach } from './parallel.ts';
+import { sharingFlushes } from './sql-flushes.ts';
 
 type Split = NonNullable<Step['split']>;
 
@@ -37,7 +38,7 @@ export const compile: CompileWork<'split'> = async (fields, context) => {
   const StreamedItems = path && (await import('./split-stream.ts')).StreamedItems;
   const failureLimit = fields.streaming ? limits.streamedFailures.value : Infinity;
 
-  return async (frame) => {
+  return sharingFlushes(fields.steps, async (frame) => {
     const { stream } = frame.run.request;
     const streamed = stream && StreamedItems && new StreamedItems(stream, { path, delimiter }, skipFirst);
     const items = streamed ?? itemsOf(overOf(frame), fields, path?.length === 0).values();
@@ -53,7 +54,7 @@ export const compile: CompileWork<'split'> = async (fields, context) => {
     if (failures.length <= failureLimit) return concluded(frame, { results }, failures, fields);
     frame.log('error', `The split has stopped, since more than ${failureLimit} items have failed.`, fields);
     return concluded(frame, { results }, failures, { maxFailures: 0 });
-  };
+  });
 };
 
 /** A body that could have been streamed gives the same items when it is there whole: text gives its lines. */

@@ -5,6 +5,7 @@ import type { PrepareTriggers, Triggers } from './triggers.ts';
 /** In the order of opening. A kind's module loads only when a flow uses it. */
 const implementations: { [Kind in TriggerKindName]?: () => Promise<{ prepare: PrepareTriggers }> } = {
   http: () => import('./http.ts'),
+  schedule: () => import('./schedule.ts'),
 };
 
 export async function prepareTriggers(

@@ -8,11 +8,16 @@ export interface SqlResult {
   readonly count: number;
 }
 
+/** Each puts commits on the disk. */
+export type Flushes = Set<() => Promise<void>>;
+
 export interface QueryContext {
   /** A query rejects with its reason at once, and its work is stopped. */
   readonly cancellation: Cancellation;
   /** Transactions that stay open until this query's step has ended. Waiting for one of them would be waiting for ever. */
   readonly suspended: readonly DatabaseTransaction[];
+  /** Lets a statement end before its commit is on the disk. Whoever gives this calls what is left in it. */
+  readonly flushes?: Flushes | undefined;
 }
 
 /** All that these methods throw is a `Failure`. */

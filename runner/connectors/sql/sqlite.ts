@@ -28,15 +28,14 @@ export async function open(
     settings.file === undefined || scratch
       ? path.join(scratch ?? dataFolder ?? '', `${context.name}.sqlite`)
       : path.resolve(context.projectFolder, settings.file);
-  const database = new SqliteDatabase(file, scratch, context.clock);
-  let stage = `The database \`${context.name}\` cannot be opened at ${file}`;
+  const database = new SqliteDatabase(file, scratch, settings.init, context);
   try {
-    await mkdir(path.dirname(file), { recursive: true });
-    await database.start(() => (stage = `The \`init\` of the database \`${context.name}\` failed`), settings.init);
+    // Most flow tests never reach the database, so theirs starts with its first statement.
+    if (!scratch) await database.start();
     return database;
   } catch (error) {
     await database.close();
-    throw new SetupError(`${stage}: ${messageOf(error)}`);
+    throw new SetupError(`The database \`${context.name}\` cannot be opened at ${file}: ${messageOf(error)}`);
   }
 }
 
@@ -54,22 +53,23 @@ class SqliteDatabase implements Database, TransactionSource {
   readonly #pool: Pool;
   readonly #writer = new Semaphore(1);
   readonly #readers = new Semaphore(readersAtOnce);
+  readonly #init: string | undefined;
+  #prepared: Promise<void> | undefined;
   #flusher: LogFlusher | undefined;
 
-  constructor(file: string, scratch: string | undefined, clock: Clock) {
+  constructor(file: string, scratch: string | undefined, init: string | undefined, { clock }: ConnectorContext) {
     this.#file = file;
     this.#scratch = scratch;
+    this.#init = init;
     this.#clock = clock;
     this.#pool = new Pool(() => this.#connect(), clock);
   }
 
-  async start(opened: () => void, init: string | undefined): Promise<void> {
-    const { session, release } = await this.#pool.lease(undefined, new Cancellation());
+  async start(): Promise<void> {
+    await mkdir(path.dirname(this.#file), { recursive: true });
+    (await this.#pool.lease(undefined, new Cancellation())).release();
     // SQLite keeps its log beside the file that a link leads to.
-    if (!this.#scratch) this.#flusher = new LogFlusher(await realpath(this.#file));
-    opened();
-    if (init) await this.#clock.hold(session.script(init));
-    release();
+    this.#flusher = new LogFlusher(await realpath(this.#file));
   }
 
   async query(parts: readonly SqlPart[], context: QueryContext): Promise<SqlResult> {
@@ -78,7 +78,8 @@ class SqliteDatabase implements Database, TransactionSource {
     if (onlyReads(statement.text))
       return runAlone(await this.#pool.lease(this.#readers, cancellation), statement, cancellation);
     const result = await runAlone(await this.lease(context), statement, cancellation);
-    await this.committed();
+    if (context.flushes) context.flushes.add(this.committed);
+    else await this.committed();
     return result;
   }
 
@@ -96,9 +97,9 @@ class SqliteDatabase implements Database, TransactionSource {
     return this.#pool.lease(this.#writer, cancellation);
   }
 
-  async committed(): Promise<void> {
+  readonly committed = async (): Promise<void> => {
     if (this.#flusher) await this.#clock.hold(this.#flusher.flush());
-  }
+  };
 
   async close(): Promise<void> {
     await this.#pool.close();
@@ -107,7 +108,20 @@ class SqliteDatabase implements Database, TransactionSource {
 
   async #connect(): Promise<Session> {
     const session = new SqliteSession(this.#file);
-    await session.run([`pragma synchronous = ${this.#scratch ? 'off' : 'normal'}`, 'pragma journal_mode = wal']);
-    return session;
+    try {
+      await (this.#prepared ??= this.#prepare(session));
+      await session.script(`pragma synchronous = ${this.#scratch ? 'off' : 'normal'}`);
+      return session;
+    } catch (error) {
+      await session.end();
+      throw error;
+    }
+  }
+
+  async #prepare(session: Session): Promise<void> {
+    await session.script(`pragma synchronous = ${this.#scratch ? 'off' : 'full'}; pragma journal_mode = wal`);
+    await session.script(this.#init ?? '').catch((error: unknown) => {
+      throw refused(`The connector's \`init\` failed in SQLite: ${messageOf(error)}`);
+    });
   }
 }

@@ -1,0 +1,64 @@
+import { randomUUID } from 'node:crypto';
+import type { FlowTest } from '../../language/flow/flow-test.ts';
+import { toText } from '../../language/values/value.ts';
+import { decodeBody } from '../codecs/decode.ts';
+import type { CompiledFlow } from '../engine/compile-flow.ts';
+import { unpromptedRequest } from '../engine/request.ts';
+import { runFlow } from '../engine/run-flow.ts';
+import { contentOf, wireFields } from './bodies.ts';
+
+export type TestRequest = FlowTest['request'];
+
+export function isConsumer({ model: { trigger } }: CompiledFlow): boolean {
+  return (trigger?.queue ?? trigger?.topic) !== undefined;
+}
+
+/** Starts a flow as its trigger would. It resolves once the flow has answered, or its message has been stored. */
+export async function sendRequest(flow: CompiledFlow, request: TestRequest): Promise<unknown> {
+  const { trigger } = flow.model;
+  if (isConsumer(flow)) return enqueue(flow, request);
+  const isUnprompted = !request && !trigger?.http && trigger?.schedule;
+  return isUnprompted ? runFlow(flow, unpromptedRequest(flow.context.runtime.clock.now())) : call(flow, request);
+}
+
+async function call(flow: CompiledFlow, request: TestRequest): Promise<unknown> {
+  const { generation, runtime } = flow.context;
+  const trigger = flow.model.trigger?.http && generation.settle(flow.model.trigger.http);
+  const codec = { contentType: trigger?.contentType, csv: trigger?.csv, xml: trigger?.xml };
+  const { headers, body } = await contentOf(request ?? {}, codec);
+  const captures = Object.fromEntries((request?.path ?? []).map(({ name, value }) => [name, toText(value)]));
+  const listener = trigger && generation.project.connectors.get(trigger.connector);
+  const common = listener?.type === 'listener' ? generation.settle(listener).path : undefined;
+  const method = trigger?.method === 'ANY' ? (body.data.length > 0 ? 'POST' : 'GET') : trigger?.method;
+  return runFlow(flow, {
+    bytes: body,
+    readBody: () => decodeBody(body, codec),
+    headers,
+    query: wireFields(request?.query),
+    captures,
+    path: trigger ? filledPath(`/${common ?? ''}/${trigger.path}`, captures) : null,
+    method: request?.method ?? method ?? null,
+    receivedAt: runtime.clock.now(),
+    auth: request?.auth && { user: request.auth.user ?? null, claims: request.auth.claims ?? null },
+  });
+}
+
+function filledPath(pattern: string, captures: Readonly<Record<string, string>>): string {
+  return pattern.replace(/\/+/g, '/').replace(/\{([^{}*]+)(\*?)\}/g, (_, name: string, isRest: string) => {
+    const value = captures[name] ?? '';
+    return (isRest ? value.split('/') : [value]).map(encodeURIComponent).join('/');
+  });
+}
+
+async function enqueue(flow: CompiledFlow, request: TestRequest): Promise<void> {
+  const { generation } = flow.context;
+  const { queue, topic } = flow.model.trigger ?? {};
+  const trigger = generation.settle((queue ?? topic)!);
+  const connector = await generation.connector('queue', trigger.connector);
+  const { headers: all, body } = await contentOf(request ?? {}, trigger);
+  const headers = Object.fromEntries(
+    Object.entries(all).flatMap(([name, value]) => (name === 'content-type' ? [] : [[name, toText(value)]])),
+  );
+  const message = { id: randomUUID(), body: body.data, contentType: body.contentType, headers };
+  await connector.send([{ connector, to: { kind: queue ? 'queue' : 'topic', name: trigger.name ?? '' }, message }]);
+}
