@@ -1,3 +1,4 @@
+import { activemqConnector, rabbitmqConnector } from './connectors/brokers.ts';
 import { embeddedConnector } from './connectors/embedded.ts';
 import { httpConnector } from './connectors/http.ts';
 import { listenerConnector } from './connectors/listener.ts';
@@ -13,6 +14,8 @@ export const connectorTypes = {
   mysql: mysqlConnector,
   postgres: postgresConnector,
   embedded: embeddedConnector,
+  rabbitmq: rabbitmqConnector,
+  activemq: activemqConnector,
 };
 export type ConnectorTypeName = keyof typeof connectorTypes;
 

@@ -26,6 +26,9 @@ const implementations: {
   sqlite: () => import('./sql/sqlite.ts'),
   mysql: () => import('./sql/mysql.ts'),
   postgres: () => import('./sql/postgres.ts'),
+  embedded: () => import('./queue/embedded/connector.ts'),
+  rabbitmq: () => import('./queue/rabbitmq/connector.ts'),
+  activemq: () => import('./queue/activemq/connector.ts'),
 };
 
 export async function openConnector(settings: Connector, context: ConnectorContext): Promise<Connection> {

@@ -30,7 +30,7 @@ export async function deliver(sends: readonly Send[], context: DeliveryContext, 
 }
 
 /** Waits for a connector to store something, and words whatever goes wrong as a failure. */
-export function confirmed(connector: QueueConnector, work: Promise<void>, context: DeliveryContext): Promise<void> {
+export function confirmed(connector: QueueConnector, work: Promise<unknown>, context: DeliveryContext): Promise<void> {
   return new Promise((resolve, reject) => {
     const end = (failure?: Failure) => {
       stopTimer();

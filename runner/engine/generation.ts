@@ -75,6 +75,13 @@ export class Generation {
     return connection as Promise<ConnectionOf[Category]>;
   }
 
+  /** Like a connector, but the runner's own, such as its dedupe records. `name` must not be one that a user can write. */
+  service<T extends Connection>(name: string, settings: unknown, open: () => Promise<T>): Promise<T> {
+    const service = this.#connections.get(name) ?? this.#acquire([name, settings], open);
+    this.#connections.set(name, service);
+    return service as Promise<T>;
+  }
+
   uses(connection: Connection): boolean {
     return this.#opened.has(connection);
   }
@@ -150,10 +157,14 @@ export class Generation {
     const written = this.project.connectors.get(name);
     if (!written) throw new SetupError(`There is no connector named ${name}.`);
     const settings: Connector = this.settle(written);
-    const { clock, log, secrets, dataFolder, connections } = this.runtime;
+    const { clock, log, secrets, dataFolder } = this.runtime;
     const auth = this.auth('auth' in settings ? settings.auth : undefined);
     const context = { name, clock, log, secrets, dataFolder, auth, projectFolder: this.project.folder };
-    const connection = await connections.acquire([name, settings, auth], () => openConnector(settings, context));
+    return this.#acquire([name, settings, auth], () => openConnector(settings, context));
+  }
+
+  async #acquire(settings: unknown, open: () => Promise<Connection>): Promise<Connection> {
+    const connection = await this.runtime.connections.acquire(settings, open);
     this.#opened.add(connection);
     return connection;
   }

@@ -2,6 +2,7 @@ import type { SqlPart } from '../../language/expression/compile.ts';
 import type { ModelNode } from '../../language/flow/model.ts';
 import type { Step } from '../../language/flow/step.ts';
 import type { Bytes, ValueObject } from '../../language/values/value.ts';
+import type { Send } from '../delivery/sends.ts';
 import type { Failure } from './failure.ts';
 import type { Frame } from './frame.ts';
 import type { Generation } from './generation.ts';
@@ -16,6 +17,8 @@ export interface Sent {
   readonly query?: ValueObject;
   readonly headers?: ValueObject;
   readonly body?: Bytes | undefined;
+  /** For `publish`: where the message goes, and its id, which its consumer sees as `request.id`. */
+  readonly send?: Send;
   readonly statement?: readonly SqlPart[];
 }
 

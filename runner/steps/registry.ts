@@ -16,6 +16,7 @@ const implementations: { [Kind in StepKindName]?: () => MaybePromise<{ compile: 
   http: () => import('./http.ts'),
   jose: () => import('./jose.ts'),
   log: () => import('./log.ts'),
+  publish: () => import('./publish.ts'),
   split: () => import('./split.ts'),
   sql: () => import('./sql.ts'),
   steps: () => import('./group.ts'),

@@ -4,6 +4,8 @@ import type { PrepareTriggers, Triggers } from './triggers.ts';
 
 /** In the order of opening. A kind's module loads only when a flow uses it. */
 const implementations: { [Kind in TriggerKindName]?: () => Promise<{ prepare: PrepareTriggers }> } = {
+  queue: () => import('./queue.ts'),
+  topic: () => import('./queue.ts'),
   http: () => import('./http.ts'),
   schedule: () => import('./schedule.ts'),
 };

@@ -14,6 +14,7 @@ export const publishStep = stepKind({
       key: template('The routing or partition key.'),
       delay: computed(duration('How long the message is kept from consumers.')),
       exchange: text('The RabbitMQ exchange to send to.'),
+      fileName: template('The name of the file that the message stands for. Consumers see it as `request.fileName`.'),
       correlationId: template('Links the message to a request.'),
       reply: boolean('Sends at once, even in a transaction, and waits for the answer.'),
       ...holderFields('send'),
@@ -22,6 +23,7 @@ export const publishStep = stepKind({
   ),
   result: {
     id: { type: 'text', description: 'The id of the message.' },
+    status: { type: 'integer', description: 'With `reply`, the status of the flow that answered. Otherwise 200.' },
     headers: { type: 'object', description: 'With `reply`, the headers of the answer.' },
     body: { type: 'any', description: 'With `reply`, the answer.' },
   },

@@ -1,6 +1,6 @@
 import { backoffFields, connector, dedupe, incomingFields } from '../common.ts';
 import { tryCount } from '../handler.ts';
-import { boolean, computed, duration, object, required, text, withDefault, type Read } from '../shape.ts';
+import { boolean, computed, duration, integer, object, required, text, withDefault, type Read } from '../shape.ts';
 
 export function holderFields(to: 'send' | 'receive') {
   return {
@@ -33,6 +33,10 @@ export const consumerFields = {
     },
   ),
   ordered: boolean('Retries in place, and starts a message only after the one before has committed.'),
+  prefetch: integer(
+    'The most messages to take from the broker before they are acknowledged. Default: 200, or twice `concurrency` if that is more; 1 when `ordered`.',
+    { min: 1, max: 65_535 },
+  ),
   dedupe,
   ...holderFields('receive'),
 };
@@ -43,3 +47,11 @@ export const queueTrigger = object(
   { exclusive: [{ fields: ['name', 'holder'], required: true }], example: '{ name: orders.new }' },
 );
 export type QueueTrigger = Read<typeof queueTrigger>;
+
+export const defaultDeadLetter = (queueOrSubscription: string) => `${queueOrSubscription}.dlq`;
+
+/** Splits what a holder holds, such as `orders?durable=true`. */
+export function splitHeld(held: string): { name: string; options: string } {
+  const [name = '', ...rest] = held.split('?');
+  return { name: name.trim(), options: rest.join('?') };
+}

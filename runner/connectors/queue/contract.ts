@@ -6,6 +6,8 @@ import type { Connection } from '../connection.ts';
 export interface Message {
   /** The same each time that the message is handed out. One that came with none gets one from `idFromContent`. */
   readonly id: string;
+  /** Its id came from its content, so its twins have the same one, and flows are not shown it. */
+  readonly anonymous?: boolean;
   readonly body: Uint8Array;
   readonly contentType?: string | undefined;
   readonly headers: Readonly<Record<string, string>>;
@@ -56,7 +58,10 @@ export interface Source {
 /** A message that has been handed out. It stays with the system until it is acknowledged. */
 export interface Delivery {
   readonly message: Message;
-  /** It may have been handed out before, and never acknowledged. Always true where the system cannot tell. */
+  /**
+   * It may have been handed out before, and never acknowledged. Each such run costs a write to disk, so where the
+   * system cannot tell, say so of the first `prefetch` messages after each start.
+   */
   readonly redelivered: boolean;
   /** Its connection has gone, so the system will hand it out again. */
   readonly lost: boolean;
@@ -76,6 +81,8 @@ export interface QueueDepth {
   readonly name: string;
   /** Null where the system cannot count. */
   readonly depth: number | null;
+  /** The count stopped short. */
+  readonly atLeast?: boolean;
   /** How many of them are not due yet, where the system can tell. */
   readonly delayed?: number;
 }

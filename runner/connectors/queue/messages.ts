@@ -9,3 +9,7 @@ export const isReplyQueue = (name: string) => name.startsWith(replyPrefix);
 export function idFromContent(body: Uint8Array, marks = ''): string {
   return hash('sha256', hash('sha256', body) + marks).slice(0, 32);
 }
+
+/** For systems that have no place of their own for these fields. */
+export const keyHeader = 'millrace-key';
+export const fileNameHeader = 'millrace-file-name';

@@ -1,5 +1,5 @@
+import { topicMatcher } from '../../../../language/flow/triggers/topic.ts';
 import type { Message, QueueDepth } from '../contract.ts';
-import { topicMatcher } from '../topics.ts';
 import type { Store } from './store.ts';
 
 export interface Stored {

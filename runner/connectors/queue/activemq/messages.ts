@@ -1,0 +1,82 @@
+import { isUtf8 } from 'node:buffer';
+import { mediaTypeOf } from '../../../codecs/media-type.ts';
+import { NotSent, type Destination, type Message, type Send } from '../contract.ts';
+import { fileNameHeader, isReplyQueue } from '../messages.ts';
+import { topicHeader } from '../topics.ts';
+import type { Frame, Headers } from './stomp.ts';
+
+/** The broker gives each copy of a message an id of its own, so ours travels in a header. */
+const idHeader = 'millrace-id';
+/** Stands before a flow's header whose name means something to the broker. */
+const shield = 'millrace-header-';
+const ownHeaders = new Set(
+  `destination message-id subscription ack receipt transaction content-length content-type correlation-id reply-to
+   persistent priority expires timestamp redelivered browser original-destination transformation amq-msg-type
+   JMSXGroupID JMSXGroupSeq ${idHeader} ${fileNameHeader}`.split(/\s+/),
+);
+
+class Native {
+  readonly isText: boolean;
+  readonly priority: string | undefined;
+
+  constructor(headers: Headers) {
+    this.isText = headers['content-length'] === undefined;
+    this.priority = headers.priority;
+  }
+}
+
+export function addressOf({ kind, name }: Destination): string {
+  if (kind === 'reply' && name.startsWith('/')) return name;
+  if (/[,*>?]/.test(name)) throw new NotSent(`ActiveMQ would read the name ${name} as a list, a pattern or options`);
+  return `/${kind === 'topic' ? 'topic' : isReplyQueue(name) ? 'temp-queue' : 'queue'}/${name}`;
+}
+
+export function fromStomp({ headers: all, body }: Frame): Message {
+  const headers: Record<string, string> = {};
+  for (const [name, value = ''] of Object.entries(all)) {
+    if (!ownHeaders.has(name)) headers[name.startsWith(shield) ? name.slice(shield.length) : name] = value;
+  }
+  if (all.destination?.startsWith('/topic/')) headers[topicHeader] = all.destination.slice('/topic/'.length);
+  return {
+    id: all[idHeader] ?? all['message-id'] ?? '',
+    body,
+    headers,
+    contentType: all['content-type'],
+    correlationId: all['correlation-id'],
+    replyTo: all['reply-to']?.replace(/^\/queue\//, ''),
+    key: all.JMSXGroupID,
+    fileName: all[fileNameHeader],
+    sentAt: Number(all.timestamp) || undefined,
+    native: new Native(all),
+  };
+}
+
+export function toStomp({ to, message }: Send): Frame {
+  const { body, replyTo } = message;
+  const native = message.native instanceof Native ? message.native : undefined;
+  const shielded = Object.entries(message.headers).map(([name, value]) => [
+    ownHeaders.has(name) ? shield + name : name,
+    value,
+  ]);
+  const headers = {
+    ...Object.fromEntries(shielded),
+    destination: addressOf(to),
+    persistent: 'true',
+    // A length makes it a JMS bytes message.
+    'content-length':
+      (native?.isText ?? isText(message)) && isUtf8(body) && !body.includes(0) ? undefined : String(body.length),
+    'content-type': message.contentType,
+    'correlation-id': message.correlationId,
+    'reply-to': replyTo && addressOf({ kind: 'reply', name: replyTo }),
+    priority: native?.priority,
+    JMSXGroupID: message.key,
+    [idHeader]: message.anonymous ? undefined : message.id,
+    [fileNameHeader]: message.fileName,
+  };
+  return { headers, body };
+}
+
+function isText({ contentType }: Message): boolean {
+  const { format, charset = 'utf-8' } = mediaTypeOf(contentType);
+  return format !== 'bytes' && format !== 'multipart' && /^utf-?8$/i.test(charset);
+}
