@@ -1,0 +1,3 @@
+import type { Need } from '../../scripts/setup/needs.ts';
+
+export const need = { debian: ['openssl'] } satisfies Need;
