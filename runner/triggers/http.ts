@@ -6,11 +6,11 @@ import { readBody, streamBody } from '../connectors/listener/request-body.ts';
 import { Routes } from '../connectors/listener/routes.ts';
 import type { CompiledFlow } from '../engine/compile-flow.ts';
 import { Failure, SetupError } from '../engine/failure.ts';
-import { runFlow } from '../engine/run-flow.ts';
 import type { CheckCaller } from '../http/inbound-auth.ts';
 import { Refusal } from '../http/refusal.ts';
 import { streamsBody } from '../engine/streams-body.ts';
 import { HttpRequest } from './http-request.ts';
+import { httpRunner } from './http-run.ts';
 import type { PrepareTriggers } from './triggers.ts';
 
 export const prepare: PrepareTriggers = async (flows, generation) => {
@@ -38,6 +38,7 @@ async function routeTo(flow: CompiledFlow, trigger: HttpTrigger, listener: Liste
   const { generation, runtime } = flow.context;
   const { maxBodySize } = listener.settings;
   const isStreamed = streamsBody(flow);
+  const run = await httpRunner(flow);
   const checkCaller = await callerCheck(flow, trigger, listener);
 
   async function answer(arrival: Arrival): Promise<void> {
@@ -57,7 +58,7 @@ async function routeTo(flow: CompiledFlow, trigger: HttpTrigger, listener: Liste
         const body = readBody(message, response, maxBodySize);
         request.bytes = body instanceof Promise ? await generation.cancellation.race(body) : body;
       }
-      listener.reply(response, (await runFlow(flow, request)).reply);
+      listener.reply(response, (await run(request)).reply);
     } catch (error) {
       const refusal = refusalFor(error);
       if (refusal) runtime.log('warn', `Refused ${message.method} ${arrival.path}: ${refusal.message}`);

@@ -47,7 +47,10 @@ describe('inbound auth', () => {
     await assert.rejects(guarded('type: bearer, token: "${env.EMPTY}"', files), /empty/);
     await assert.rejects(guarded('type: jwt, key: "${env.EMPTY}"', files), /empty/);
     await assert.rejects(guarded('type: jwt, key: missing.pem'), /key file cannot be read/);
-    await assert.rejects(guarded(`type: jwt, key: ${publicKey.export({ type: 'spki', format: 'der' }).toString('base64')}`), /BEGIN/);
+    await assert.rejects(
+      guarded(`type: jwt, key: ${publicKey.export({ type: 'spki', format: 'der' }).toString('base64')}`),
+      /BEGIN/,
+    );
   });
 
   const { publicKey, privateKey } = generateKeyPairSync('ec', { namedCurve: 'P-256' });
@@ -139,7 +142,8 @@ flows:
       return headers.authorization;
     });
     const { send, log } = await signingIn(bank.url, oauth2(issuer));
-    const burst = async () => new Set((await Promise.all(Array.from({ length: 8 }, () => send('/')))).map((a) => a.status));
+    const burst = async () =>
+      new Set((await Promise.all(Array.from({ length: 8 }, () => send('/')))).map((a) => a.status));
     assert.deepEqual([await burst(), issuer.calls.length], [new Set([204]), 1]);
     good = 'token2';
     assert.deepEqual([await burst(), issuer.calls.length], [new Set([204]), 2]);
@@ -147,7 +151,10 @@ flows:
     assert.deepEqual([(await send('/')).status, issuer.calls.length], [502, 3]);
     assert.match(log.join(), /answered 401: Bearer \*\*\*/);
     const [{ headers, text }] = issuer.calls;
-    assert.deepEqual([headers.authorization, text], [`Basic ${btoa('a%3Ab:s3cret')}`, 'grant_type=client_credentials&scope=pay+read']);
+    assert.deepEqual(
+      [headers.authorization, text],
+      [`Basic ${btoa('a%3Ab:s3cret')}`, 'grant_type=client_credentials&scope=pay+read'],
+    );
   });
 
   it('renews a token before it expires', async () => {
@@ -157,7 +164,10 @@ flows:
     const clock = { ...systemClock, now: () => now };
     const { send } = await signingIn(bank.url, oauth2(issuer, 'credentialsIn: body'), { clock });
     for (now of [0, 3_500_000, 3_590_000]) await send('/');
-    assert.deepEqual(bank.calls.map(({ headers }) => headers.authorization.slice(-1)), ['1', '1', '2']);
+    assert.deepEqual(
+      bank.calls.map(({ headers }) => headers.authorization.slice(-1)),
+      ['1', '1', '2'],
+    );
     assert.match(issuer.calls[0].text, /client_id=a%3Ab&client_secret=s3cret$/);
   });
 

@@ -33,7 +33,9 @@ describe('an http step', () => {
   it('encodes a path and a query once', async () => {
     const bank = await backEnd();
     const step = 'http: { connector: bank, path: "/é ä/${v}?x=${v}", query: { a: ["${v}", 10.50], none: null } }';
-    await (await calling(`${bank.url}/v2/?key=1`, step))('A/B C%41?&#');
+    await (
+      await calling(`${bank.url}/v2/?key=1`, step)
+    )('A/B C%41?&#');
     const v = 'A%2FB%20C%2541%3F%26%23';
     assert.equal(bank.calls[0].url, `/v2/%C3%A9%20%C3%A4/${v}?key=1&x=${v}&a=${v}&a=10.50`);
     assert.equal(bank.calls[0].method, 'GET');
@@ -49,14 +51,20 @@ describe('an http step', () => {
       assert.equal((await follow(text)).code, 'INTERNAL_ERROR');
     }
     await follow(`${bank.url}/next?page=2`);
-    assert.deepEqual(bank.calls.map(({ url }) => url), ['/a/..%2F../b', '/next?page=2']);
+    assert.deepEqual(
+      bank.calls.map(({ url }) => url),
+      ['/a/..%2F../b', '/next?page=2'],
+    );
     assert.equal(other.calls.length, 0);
   });
 
   it('calls a URL with no connector, encoding all but its start', async () => {
     const bank = await backEnd(() => [1]);
     const run = await calling(bank.url, 'http: { url: "${v.base}/${v.id}", method: DELETE }');
-    assert.deepEqual(await run({ base: bank.url.replace('//', '//me:p%40ss@'), id: 'a/b' }), { status: 200, body: [1] });
+    assert.deepEqual(await run({ base: bank.url.replace('//', '//me:p%40ss@'), id: 'a/b' }), {
+      status: 200,
+      body: [1],
+    });
     const [{ method, url, headers }] = bank.calls;
     assert.deepEqual([method, url, headers.authorization], ['DELETE', '/a%2Fb', `Basic ${btoa('me:p@ss')}`]);
   });
@@ -64,7 +72,9 @@ describe('an http step', () => {
   it("adds the connector's headers, and escapes for its content type", async () => {
     const bank = await backEnd();
     const step = 'http: { connector: bank, headers: { x-b: own, X-C: null, Content-Length: 1 }, body: "<a>${v}</a>" }';
-    await (await calling(bank.url, step, 'headers: { X-A: 1, X-B: 2, X-C: 3, Content-Type: text/xml }'))('R&D');
+    await (
+      await calling(bank.url, step, 'headers: { X-A: 1, X-B: 2, X-C: 3, Content-Type: text/xml }')
+    )('R&D');
     const [{ headers, text }] = bank.calls;
     assert.deepEqual([headers['x-a'], headers['x-b'], headers['x-c']], ['1', 'own', undefined]);
     assert.deepEqual([headers['content-type'], text], ['text/xml', '<a>R&amp;D</a>']);
@@ -77,14 +87,20 @@ describe('an http step', () => {
     });
     const run = await calling(bank.url, `${post}, handlers: [{ status: 5xx, retry: { count: 1 } }]`);
     assert.equal((await run({ id: 1 })).status, 200);
-    assert.deepEqual(bank.calls.map(({ text }) => text), ['{"id":1}', '{"id":1}']);
+    assert.deepEqual(
+      bank.calls.map(({ text }) => text),
+      ['{"id":1}', '{"id":1}'],
+    );
   });
 
   it('fails on a status even if the body does not parse, unless it is accepted', async () => {
     const { url } = await replying(404, 'application/json', '<html>');
     const error = await (await calling(url, get))();
     assert.deepEqual([error.kind, error.detail], ['status', `GET ${url}/ answered 404: <html>`]);
-    assert.deepEqual(await (await calling(url, 'http: { connector: bank, accept: 4xx }'))(), { status: 404, body: '<html>' });
+    assert.deepEqual(await (await calling(url, 'http: { connector: bank, accept: 4xx }'))(), {
+      status: 404,
+      body: '<html>',
+    });
     const garbled = await (await calling((await replying(200, 'application/json', '{')).url, get))();
     assert.match(`${garbled.code} ${garbled.detail}`, /^DOWNSTREAM_ERROR .*cannot be read.*line 1/);
   });
@@ -143,10 +159,16 @@ describe('an http step', () => {
     const first = run(1500);
     const closed = once(await arrived.promise, 'close');
     const queued = await run(1);
-    assert.deepEqual([queued.code, queued.sent, (await first).code, (await first).sent], ['TIMEOUT', false, 'TIMEOUT', true]);
+    assert.deepEqual(
+      [queued.code, queued.sent, (await first).code, (await first).sent],
+      ['TIMEOUT', false, 'TIMEOUT', true],
+    );
     await closed;
     await run(30_000);
-    assert.deepEqual(bank.calls.map(({ text }) => text), ['1500', '30000']);
+    assert.deepEqual(
+      bank.calls.map(({ text }) => text),
+      ['1500', '30000'],
+    );
   });
 
   it('refuses a URL that is not HTTP at the start', async () => {
@@ -155,7 +177,9 @@ describe('an http step', () => {
 
   it('tells the caller nothing of the back end', async () => {
     const { url } = await replying(500, 'text/plain', 'ORA-00942');
-    const { send, log } = await serve(`flows:\n  a:\n    trigger: { http: { path: / } }\n    steps: [{ http: { url: "${url}" } }]`);
+    const { send, log } = await serve(
+      `flows:\n  a:\n    trigger: { http: { path: / } }\n    steps: [{ http: { url: "${url}" } }]`,
+    );
     assert.equal(errorOf(await send('/')), '502 DOWNSTREAM_ERROR A system that this request needs has failed.');
     assert.match(log.join(), /ORA-00942/);
   });

@@ -33,7 +33,11 @@ describe('a jose step', () => {
       const [jws, jwe] = [(await run('sign', payload)).text, (await run('encrypt', payload)).text];
       const [verified, decrypted] = [await compactVerify(jws, publicKey), await compactDecrypt(jwe, privateKey)];
       assert.deepEqual([verified.protectedHeader.alg, decrypted.protectedHeader.alg], algorithms);
-      for (const [name, token] of [['verify', `${jws}\r\n`], ['decode', jws], ['decrypt', jwe]]) {
+      for (const [name, token] of [
+        ['verify', `${jws}\r\n`],
+        ['decode', jws],
+        ['decrypt', jwe],
+      ]) {
         assert.equal((await run(name, token)).text, payload);
       }
       const otherKind = await new SignJWT({}).setProtectedHeader({ alg: 'HS256' }).sign(Buffer.from(secret));
@@ -43,7 +47,8 @@ describe('a jose step', () => {
 
   it('refuses a token that is forged, unsigned, expired or garbled', async () => {
     const run = await withKeys('"${env.KEY}"', '"${env.KEY}"', { '.env': `KEY=${secret}` });
-    const signed = (claims, key = secret) => new SignJWT(claims).setProtectedHeader({ alg: 'HS256' }).sign(Buffer.from(key));
+    const signed = (claims, key = secret) =>
+      new SignJWT(claims).setProtectedHeader({ alg: 'HS256' }).sign(Buffer.from(key));
     const foreign = new CompactEncrypt(Buffer.from('x')).setProtectedHeader({ alg: 'dir', enc: 'A256GCM' });
     assert.equal((await run('verify', await signed({ a: 1 }))).text, '{"a":1}');
     assert.equal((await run('decrypt', (await run('encrypt', '007')).text)).text, '007');

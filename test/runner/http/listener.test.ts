@@ -177,7 +177,10 @@ describe("a listener's life", () => {
 
   it('says which port is in use', async () => {
     const port = Number(new URL((await backEnd()).url).port);
-    await assert.rejects(serve(answering('x'), {}, { port }), new RegExp(`port ${port} on 127.0.0.1 is in use.*--port`));
+    await assert.rejects(
+      serve(answering('x'), {}, { port }),
+      new RegExp(`port ${port} on 127.0.0.1 is in use.*--port`),
+    );
   });
 
   it('answers 503 for a faulty flow', async () => {
@@ -192,7 +195,7 @@ describe("a listener's life", () => {
     await once(slow.request, 'continue');
     writeFiles(folder, { 'test.flow.yaml': answering('new') });
     const reloaded = runner.reload();
-    for (let text; text !== 'new'; ) assert.match((text = (await send('/a')).text), /^(old|new)$/);
+    for (let text; text !== 'new';) assert.match((text = (await send('/a')).text), /^(old|new)$/);
     assert.deepEqual(await reloaded, [url]);
     slow.request.end('x');
     assert.equal((await slow.received).text, 'old');

@@ -34,7 +34,10 @@ describe('a streaming split', () => {
 
   it('reads rows, lines and delimited text', async () => {
     const { send } = await splitting(collecting);
-    assert.equal((await send('/', { body: 'a,b\r\n007,"x\ny"\r\n', type: 'text/csv' })).text, '[{"a":"007","b":"x\\ny"}]');
+    assert.equal(
+      (await send('/', { body: 'a,b\r\n007,"x\ny"\r\n', type: 'text/csv' })).text,
+      '[{"a":"007","b":"x\\ny"}]',
+    );
     assert.equal((await send('/', { body: 'a\r\nb\n', type: 'text/plain' })).text, '["a","b"]');
     assert.equal((await send('/')).text, '[]');
     assert.match(errorOf(await send('/', { body: '[1,2', type: json })), /^400 .*ends too soon/);
@@ -67,7 +70,10 @@ describe('a streaming split', () => {
     request.write('100\n20');
     await assert.rejects(received);
     assert.match((await ended.promise).failure.message, /connection closed before/);
-    assert.deepEqual(bank.calls.map(({ text }) => text), ['100']);
+    assert.deepEqual(
+      bank.calls.map(({ text }) => text),
+      ['100'],
+    );
   });
 
   it('reads the body whole, and says why, when something else needs it', async () => {

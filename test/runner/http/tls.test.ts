@@ -6,12 +6,20 @@ describe('TLS', () => {
   let files;
   before(() => {
     const pairs = ['server', 'client', 'stranger'].map((name) => [name, selfSigned('IP:127.0.0.1')]);
-    files = Object.fromEntries(pairs.flatMap(([name, { cert, key }]) => [[`${name}.crt`, cert], [`${name}.key`, key]]));
+    files = Object.fromEntries(
+      pairs.flatMap(([name, { cert, key }]) => [
+        [`${name}.crt`, cert],
+        [`${name}.key`, key],
+      ]),
+    );
   });
   afterEach(closeAll);
 
   const server = (tls) =>
-    serve(`connectors:\n  api: { type: listener, tls: { ${tls} } }\nflows:\n  a: { trigger: { http: { path: / } } }`, files);
+    serve(
+      `connectors:\n  api: { type: listener, tls: { ${tls} } }\nflows:\n  a: { trigger: { http: { path: / } } }`,
+      files,
+    );
 
   async function call({ url }, tls) {
     const flows = `
