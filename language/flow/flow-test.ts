@@ -30,6 +30,9 @@ const request = object('What the flow is sent.', {
   query: pairs('The query parameters.'),
   path: pairs('The value of each `{name}` in the path.'),
   method: choice("The HTTP method. Default: the trigger's.", httpMethods),
+  correlationId: verbatim("A message's correlation id."),
+  replyTo: verbatim("The queue for a message's response."),
+  fileName: verbatim("A message's file name."),
   auth: object('Who has signed in, as `request.auth` gives it. A test checks no credentials.', {
     user: verbatim('The user.'),
     claims: literal("The token's claims."),

@@ -20,11 +20,14 @@ const diffColours: Record<string, 'green' | 'red'> = { '-': 'green', '+': 'red' 
 function spec(): Reporter {
   const inColour = process.stdout.isTTY && process.stdout.hasColors();
   let heading: string | undefined;
+  let gap = '';
   return {
     result(result) {
       const { file, failures, title } = result;
-      if (heading !== file.path) console.log(`${heading ? '\n' : ''}${styleText('bold', relative('.', file.path))}`);
+      if (heading !== file.path) console.log(`${gap}${styleText('bold', relative('.', file.path))}`);
       heading = file.path;
+      // A failure ends with a blank line of its own.
+      gap = failures.length === 0 ? '\n' : '';
       if (failures.length === 0) return console.log(`  ${styleText('green', '✓')} ${title}`);
       const details = [
         ...failures.flatMap((failure) => [...failureLines(failure, inColour), '']),
@@ -34,7 +37,7 @@ function spec(): Reporter {
         [`  ${styleText('red', `✗ ${title}`)}`, '', ...details.map((line) => line && `    ${line}`)].join('\n'),
       );
     },
-    end: (_, summary) => console.log(`\n${summary}`),
+    end: (_, summary) => console.log(gap + summary),
   };
 }
 

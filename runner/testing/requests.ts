@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { FlowTest } from '../../language/flow/flow-test.ts';
 import { toText } from '../../language/values/value.ts';
 import { decodeBody } from '../codecs/decode.ts';
+import { planFor } from '../delivery/plan.ts';
 import type { CompiledFlow } from '../engine/compile-flow.ts';
 import { unpromptedRequest } from '../engine/request.ts';
 import { runFlow } from '../engine/run-flow.ts';
@@ -23,7 +24,7 @@ export async function sendRequest(flow: CompiledFlow, request: TestRequest): Pro
 
 async function call(flow: CompiledFlow, request: TestRequest): Promise<unknown> {
   const { generation, runtime } = flow.context;
-  const trigger = flow.model.trigger?.http && generation.settle(flow.model.trigger.http);
+  const trigger = flow.model.trigger?.http;
   const codec = { contentType: trigger?.contentType, csv: trigger?.csv, xml: trigger?.xml };
   const { headers, body } = await contentOf(request ?? {}, codec);
   const captures = Object.fromEntries((request?.path ?? []).map(({ name, value }) => [name, toText(value)]));
@@ -50,15 +51,17 @@ function filledPath(pattern: string, captures: Readonly<Record<string, string>>)
   });
 }
 
+/** A topic's message goes straight to the flow's subscription, since the topic may be a pattern. */
 async function enqueue(flow: CompiledFlow, request: TestRequest): Promise<void> {
-  const { generation } = flow.context;
   const { queue, topic } = flow.model.trigger ?? {};
-  const trigger = generation.settle((queue ?? topic)!);
-  const connector = await generation.connector('queue', trigger.connector);
-  const { headers: all, body } = await contentOf(request ?? {}, trigger);
-  const headers = Object.fromEntries(
-    Object.entries(all).flatMap(([name, value]) => (name === 'content-type' ? [] : [[name, toText(value)]])),
+  const trigger = (queue ?? topic)!;
+  const { connector, source } = await planFor(flow, trigger, !queue);
+  const { headers: written, body } = await contentOf(request ?? {}, trigger);
+  const headers = Object.entries(written).flatMap(([name, value]) =>
+    name === 'content-type' ? [] : [[name, toText(value)]],
   );
-  const message = { id: randomUUID(), body: body.data, contentType: body.contentType, headers };
-  await connector.send([{ connector, to: { kind: queue ? 'queue' : 'topic', name: trigger.name ?? '' }, message }]);
+  const { correlationId, replyTo, fileName } = request ?? {};
+  const content = { body: body.data, contentType: body.contentType, headers: Object.fromEntries(headers) };
+  const message = { id: randomUUID(), ...content, correlationId, replyTo, fileName };
+  await connector.send([{ connector, to: { kind: 'queue', name: source.queue }, message }]);
 }

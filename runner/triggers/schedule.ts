@@ -1,6 +1,5 @@
 import { spanOf } from '../../language/flow/model.ts';
 import type { ScheduleTrigger } from '../../language/flow/triggers/schedule.ts';
-import type { Generation } from '../engine/generation.ts';
 import { setupErrorAt } from '../engine/place.ts';
 import { unpromptedRequest } from '../engine/request.ts';
 import { runFlow } from '../engine/run-flow.ts';
@@ -20,7 +19,7 @@ export const prepare: PrepareTriggers = async (flows, generation) => {
   const planned = await Promise.all(
     flows.flatMap((flow) => {
       const written = flow.model.trigger?.schedule;
-      return written && !flow.isFaulty ? timingOf(written, generation).then((timing) => ({ flow, timing })) : [];
+      return written && !flow.isFaulty ? timingOf(written).then((timing) => ({ flow, timing })) : [];
     }),
   );
   return {
@@ -43,8 +42,8 @@ export const prepare: PrepareTriggers = async (flows, generation) => {
   };
 };
 
-async function timingOf(written: ScheduleTrigger, generation: Generation): Promise<Timing> {
-  const { every, delay = defaultDelay, cron, initialDelay, repeat, timeZone } = generation.settle(written);
+async function timingOf(written: ScheduleTrigger): Promise<Timing> {
+  const { every, delay = defaultDelay, cron, initialDelay, repeat, timeZone } = written;
   const refusal = (field: string, message: string) => setupErrorAt(written.$file, spanOf(written, field), message);
   const common = { key: JSON.stringify([every, delay, cron, initialDelay, repeat, timeZone]), repeat };
   if (cron !== undefined) {

@@ -18,12 +18,17 @@ function serve(script: string, file: string): void {
 /** If the runner is killed during an endless statement, only another thread can notice. */
 function dieWith(runner: number): void {
   setInterval(() => {
-    try {
-      process.kill(runner, 0);
-    } catch {
-      process.kill(process.pid, 'SIGKILL');
-    }
+    if (!isParent(runner)) process.kill(process.pid, 'SIGKILL');
   }, 500);
+}
+
+/** An orphan gets a new parent, except on Windows. */
+function isParent(pid: number): boolean {
+  try {
+    return process.ppid === pid && process.kill(pid, 0);
+  } catch {
+    return false;
+  }
 }
 
 const [, script = '', file = ''] = process.argv;
