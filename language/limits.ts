@@ -9,6 +9,17 @@ export const limits = {
     of: 'Time for runs to finish after a signal or a reload',
     beyond: 'They are cancelled, rolled back and logged.',
   },
+  historySteps: {
+    value: 2_000,
+    of: 'Steps that the debugger remembers of one run',
+    beyond: 'The earliest are forgotten.',
+  },
+  historyBytes: {
+    value: 64 * 2 ** 20,
+    unit: 'bytes',
+    of: "Bodies in the debugger's history",
+    beyond: 'The earliest are forgotten.',
+  },
   cacheKeys: { value: 100_000, of: 'Keys in the cache', beyond: 'The least recently used go.' },
   throttleWaiters: { value: 10_000, of: 'Requests waiting on one throttle', beyond: 'The next gets a 429.' },
   dataDepth: { value: 500, of: 'Nesting of JSON or XML that is read', beyond: 'It is refused; a request gets a 400.' },

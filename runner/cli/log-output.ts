@@ -1,4 +1,5 @@
 import { styleText } from 'node:util';
+import { spanOfPart } from '../../language/flow/parts.ts';
 import { logLevels } from '../../language/flow/steps/log.ts';
 import type { LogLevel, LogRecord, LogSink } from '../engine/log.ts';
 import { placeOf } from '../engine/place.ts';
@@ -49,7 +50,7 @@ function jsonLine(record: LogRecord): string {
 }
 
 function faultPlace({ at, level }: LogRecord): string | undefined {
-  return at && (level === 'warn' || level === 'error') ? placeOf(at.$file, at.$node) : undefined;
+  return at && (level === 'warn' || level === 'error') ? placeOf(at.$file, spanOfPart(at)) : undefined;
 }
 
 /** Users' text can neither start a line of its own nor drive the terminal. */

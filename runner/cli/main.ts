@@ -52,6 +52,10 @@ function program(): Command {
     .addOption(new Option('--clientProcessId <id>').hideHelp())
     .action(async () => (await import('../../server/main.ts')).serve());
 
+  command(millrace, 'dap', 'Start the debug adapter on standard input and output.', 'millrace dap').action(async () =>
+    (await import('../debug/session.ts')).serve(),
+  );
+
   return millrace;
 }
 

@@ -7,6 +7,8 @@ import type { Cancellation } from './cancellation.ts';
 export interface Clock {
   /** Milliseconds since 1970. */
   now(): number;
+  /** The time of day that flows and logs see, where that differs: `now` stands still while the debugger holds it. */
+  wallTime?(): number;
   /** Gives a function that cancels the timer. */
   after(ms: number, fire: () => void): () => void;
   /** Marks real work, such as a disk write, during which virtual time must not move. Never wrap a wait for another run. */
@@ -28,6 +30,10 @@ export const systemClock: Clock = {
   },
   hold: (work) => work,
 };
+
+export function timeOfDay(clock: Clock): number {
+  return clock.wallTime?.() ?? clock.now();
+}
 
 export function sleep(clock: Clock, ms: number, cancellation: Cancellation): Promise<void> {
   return new Promise((resolve, reject) => {

@@ -60,7 +60,7 @@ export async function compileFlow(
       for (const { capture, slot } of captured)
         frame.assign(slot, source.given?.(capture) ?? fieldOf(source.part('path'), capture));
       const faults = bind(frame, source);
-      if (faults) throw invalidRequest(faults + (readsBody ? whyNoFields(frame.run) : '')).with({ at: model });
+      if (faults) throw invalidRequest(faults + (readsBody ? whyNoFields(frame.run) : ''));
     },
     body: await compileBody(model, context),
     onError: model.onError && (await compileSteps(model.onError, context)),

@@ -15,11 +15,14 @@ import { withTransaction } from './transaction-scopes.ts';
 export async function compileStep(step: Step, context: CompileContext): Promise<Runnable> {
   const tried = await compileTries(step, await compileAttempt(step, context), context);
   const located = (work: Runnable) => withPlace(step, step.id, context, work);
-  const observed = observedPart(context.runtime.observer, step, located(tried));
-  const run: Runnable = step.async ? (frame) => startAsync(frame, observed) : observed;
-  if (!step.when) return run;
-  const when = context.condition(step.when);
-  return located((frame) => (when(frame) ? run(frame) : undefined));
+  const alone = located(tried);
+  const run: Runnable = step.async ? (frame) => startAsync(frame, alone) : alone;
+  const when = step.when && context.condition(step.when);
+  return observedPart(
+    context.runtime.observer,
+    step,
+    when ? located((frame) => (when(frame) ? run(frame) : undefined)) : run,
+  );
 }
 
 async function compileTries(step: Step, pieces: Attempt, context: CompileContext): Promise<Runnable> {

@@ -3,6 +3,7 @@ import type { ModelNode } from '../../language/flow/model.ts';
 import type { Step } from '../../language/flow/step.ts';
 import type { Value, ValueObject } from '../../language/values/value.ts';
 import type { Cancellation } from './cancellation.ts';
+import { timeOfDay } from './clock.ts';
 import type { CompiledFlow } from './compile-flow.ts';
 import type { Failure } from './failure.ts';
 import type { Generation } from './generation.ts';
@@ -14,6 +15,8 @@ import type { Transaction } from './transaction.ts';
 // Keeps the runs of different runners, and of restarts, apart in one log.
 const runnerId = randomBytes(3).toString('hex');
 let runCount = 0;
+
+const credentialHeaders = ['authorization', 'proxy-authorization', 'cookie', 'x-api-key'];
 
 /** One request's way through the runner. All its frames share it. */
 export class Run {
@@ -39,11 +42,18 @@ export class Run {
   }
 
   addSecret(value: Value): void {
-    (this.#secrets ??= new Secrets(this.generation.runtime.secrets)).add(value);
+    this.#ownSecrets.add(value);
   }
 
   mask(text: string): string {
-    return (this.#secrets ?? this.generation.runtime.secrets).mask(text);
+    return this.#ownSecrets.mask(text);
+  }
+
+  get #ownSecrets(): Secrets {
+    if (this.#secrets) return this.#secrets;
+    const secrets = (this.#secrets = new Secrets(this.generation.runtime.secrets));
+    for (const name of credentialHeaders) secrets.add(this.request.headers[name] ?? null);
+    return secrets;
   }
 }
 
@@ -108,7 +118,7 @@ export class Frame {
   }
 
   now(): number {
-    return this.run.generation.runtime.clock.now();
+    return timeOfDay(this.run.generation.runtime.clock);
   }
 
   log(level: LogLevel, message: string, at?: ModelNode): void {
@@ -136,6 +146,10 @@ export class Slots {
     const slot = this.#byName.get(name) ?? this.#byName.size;
     this.#byName.set(name, slot);
     return slot;
+  }
+
+  get names(): Iterable<string> {
+    return this.#byName.keys();
   }
 
   find(name: string): number | undefined {

@@ -11,7 +11,12 @@ export function observedPart<T>(observer: Observer | undefined, part: ModelNode,
   if (!observer?.before && !observer?.after) return work;
   return (frame) =>
     reportingEnd(
-      () => andThen(observer.before?.(frame, part), () => work(frame)),
+      () =>
+        andThen(observer.before?.(frame, part), () => {
+          // The run may have been given up while the observer held it.
+          frame.cancellation.throwIfCancelled();
+          return work(frame);
+        }),
       (failure) => observer.after?.(frame, part, failure),
     );
 }

@@ -43,7 +43,7 @@ export interface Observer {
   frameStarted?(frame: Frame): void;
   frameEnded?(frame: Frame, failure: Failure | undefined): void;
   runEnded?(outcome: Outcome): void;
-  /** Before a step whose `when` holds, a handler that applies, a flow's own `set` (as the flow) and its response. */
+  /** Before a step (its `when` may yet skip it), a handler that applies, a flow's own `set` (as the flow) and its response. */
   before?(frame: Frame, part: ModelNode): MaybePromise<void>;
   after?(frame: Frame, part: ModelNode, failure: Failure | undefined): void;
   /** Each attempt of a step, retries included. */

@@ -3,6 +3,7 @@ import type { Bytes } from '../../language/values/value.ts';
 import type { Send } from '../delivery/sends.ts';
 import { Activation, requestSource } from './activation.ts';
 import type { CompiledFlow } from './compile-flow.ts';
+import { withPlace } from './compile-step.ts';
 import { asFailure, invalidRequest, type Failure } from './failure.ts';
 import { Frame, Run } from './frame.ts';
 import { andThen, type MaybePromise } from './maybe-promise.ts';
@@ -61,14 +62,8 @@ async function runToOutcome(first: Frame, options: RunOptions): Promise<Outcome>
 
 async function runAdmitted(activation: Activation, { admit, delivery }: RunOptions): Promise<Outcome> {
   const { frame } = activation;
-  const { run } = frame;
   try {
-    try {
-      run.body = await run.request.readBody();
-    } catch (error) {
-      throw error instanceof FormatError ? invalidRequest(error.message) : error;
-    }
-    frame.flow.readParams(frame, requestSource(frame));
+    await withPlace(frame.flow.model, undefined, frame.flow.context, readRequest)(frame);
     const known = admit && (await admit(frame));
     if (known) return succeeded(frame, known);
 
@@ -84,6 +79,15 @@ async function runAdmitted(activation: Activation, { admit, delivery }: RunOptio
     activation.frame.logFailure('warn', 'Recovered from a failure', failure);
     return succeeded(activation.frame, await encodeReply(reply));
   }
+}
+
+async function readRequest(frame: Frame): Promise<void> {
+  try {
+    frame.run.body = await frame.run.request.readBody();
+  } catch (error) {
+    throw error instanceof FormatError ? invalidRequest(error.message) : error;
+  }
+  frame.flow.readParams(frame, requestSource(frame));
 }
 
 function succeeded(frame: Frame, reply: EncodedReply, committed?: Transaction): Outcome {

@@ -1,7 +1,7 @@
 import { limits } from '../../language/limits.ts';
 import { ConnectionPool } from '../connectors/pool.ts';
 import { Cache } from './cache.ts';
-import { systemClock, type Clock } from './clock.ts';
+import { systemClock, timeOfDay, type Clock } from './clock.ts';
 import type { Log, LogSink } from './log.ts';
 import { combineObservers, type Observer } from './observer.ts';
 import { Secrets } from './secrets.ts';
@@ -33,7 +33,7 @@ export function createRuntime({ sink, clock = systemClock, observers = [], dataF
   return {
     clock,
     sink,
-    log: (level, message) => sink({ time: clock.now(), level, message: secrets.mask(message) }),
+    log: (level, message) => sink({ time: timeOfDay(clock), level, message: secrets.mask(message) }),
     observer: combineObservers(observers),
     secrets,
     cache: new Cache(clock),

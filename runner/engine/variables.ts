@@ -43,6 +43,8 @@ const builtIns = new Map<string, Variable<Frame>>([
   ],
 ]);
 
+export const builtInVariables = [...builtIns.keys()];
+
 /** Says, once for each name in a flow's expressions, where its value will be. */
 export function variableResolver(generation: Generation, slots: Slots, inSecretField = false): Resolve<Frame> {
   return (name) => {
