@@ -1,4 +1,7 @@
-import { Agent, buildConnector, Pool, type Dispatcher } from 'undici';
+import type { Dispatcher } from 'undici';
+import buildConnector from 'undici/lib/core/connect.js';
+import Agent from 'undici/lib/dispatcher/agent.js';
+import Pool from 'undici/lib/dispatcher/pool.js';
 import { Bytes } from '../../../language/values/value.ts';
 import { inflate, isCompressed, joined, TooLarge } from '../../codecs/inflate.ts';
 import type { Cancellation } from '../../engine/cancellation.ts';
