@@ -13,6 +13,8 @@ export interface Problem extends Span {
   readonly code: string;
   /** Names the cause and the way out. */
   readonly message: string;
+  /** Text that is left out of the model because of it. The rules stay quiet about the names in it. */
+  readonly unread?: Span;
   /** Worked out only when the user asks. */
   readonly fixes?: () => readonly QuickFix[];
 }

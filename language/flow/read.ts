@@ -2,7 +2,14 @@ import type { Problem } from '../diagnostic.ts';
 import type { Expression } from '../expression/syntax.ts';
 import { spanInScalar } from '../source/scalar-offsets.ts';
 import type { SourceFile } from '../source/span.ts';
-import { entryOf, type YamlEntry, type YamlMap, type YamlNode, type YamlScalar } from '../source/yaml-tree.ts';
+import {
+  entryOf,
+  type YamlDocument,
+  type YamlEntry,
+  type YamlMap,
+  type YamlNode,
+  type YamlScalar,
+} from '../source/yaml-tree.ts';
 import { valueOf } from '../source/yaml-value.ts';
 import { fileShapes, type FileKind } from './files.ts';
 import type { Entry, ModelNode } from './model.ts';
@@ -12,6 +19,8 @@ import { conflictingField, invalidName, invalidValue, missingField, unknownField
 import { choice, type Fields, type NameRole, type ObjectShape, type Shape } from './shape.ts';
 import { holdsExpression, readCondition, readKey, readTemplate, type OnExpressions } from './template.ts';
 import { validate, type Faults } from './validate.ts';
+
+type ReadFile = SourceFile & { readonly document: YamlDocument };
 
 /** A place in the model: a field of an object. The object may be one that was too faulty to keep. */
 export interface Site {
@@ -42,7 +51,7 @@ export interface Reading<T> {
 }
 
 /** Reads as much of a file as fits its declarations. What does not fit is reported once and left out. */
-export function readModel<T>(kind: FileKind, file: SourceFile, root: YamlNode): Reading<T> {
+export function readModel<T>(kind: FileKind, file: ReadFile, root: YamlNode): Reading<T> {
   const reader = new Reader(file, validate(kind, root));
   const model = reader.read(fileShapes[kind], root, { owner: undefined, field: '', key: undefined }) as T | undefined;
   return { model, problems: reader.problems, names: reader.names, expressions: reader.expressions };
@@ -60,10 +69,10 @@ class Reader {
   readonly problems: Problem[] = [];
   readonly names: NameSite[] = [];
   readonly expressions: ExpressionSite[] = [];
-  readonly #file: SourceFile;
+  readonly #file: ReadFile;
   readonly #faults: ReadonlyMap<YamlNode, Faults>;
 
-  constructor(file: SourceFile, faults: ReadonlyMap<YamlNode, Faults>) {
+  constructor(file: ReadFile, faults: ReadonlyMap<YamlNode, Faults>) {
     this.#file = file;
     this.#faults = faults;
   }
@@ -147,11 +156,11 @@ class Reader {
     const faults = this.#faults.get(node);
     for (const entry of node.entries) {
       if (Object.hasOwn(shape.fields, entry.name)) this.#field(model, entry.name, entry.value, entry.key);
-      else if (faults?.unknown.has(entry.name)) this.#reject(unknownField(shape, entry), model);
+      else if (faults?.unknown.has(entry.name)) this.#reject(unknownField(this.#file, shape, node, entry), model);
     }
     // An unknown field is most likely the missing one, misspelt.
     if (!faults || faults.unknown.size > 0) return;
-    for (const field of faults.missing) this.#reject(missingField([field], node, key), model);
+    for (const field of faults.missing) this.#reject(missingField(this.#file, shape.fields, [field], node, key), model);
   }
 
   #field(model: Draft, field: string, node: YamlNode, key: YamlScalar | undefined): void {
@@ -168,7 +177,8 @@ class Reader {
       if (first && second) this.#reject(conflictingField(first, second), place.owner);
       if (first || !group.required) continue;
       isWhole = false;
-      if (!this.#faults.get(node)?.unknown.size) this.problems.push(missingField(group.fields, node, place.key));
+      if (!this.#faults.get(node)?.unknown.size)
+        this.problems.push(missingField(this.#file, shape.fields, group.fields, node, place.key));
     }
     return isWhole;
   }
@@ -177,7 +187,7 @@ class Reader {
     const type = entryOf(node, 'type');
     const problem = type
       ? invalidValue(choice('', types), type.value, 'type', type.key)
-      : missingField(['type'], node, place.key);
+      : missingField(this.#file, { type: choice('', types) }, ['type'], node, place.key);
     return this.#reject(problem, place.owner);
   }
 

@@ -53,7 +53,7 @@ export function explainError(text: string, { reason, mark }: YAMLException): { p
 }
 
 /** A line from its first token, with the lines that are indented under it. */
-function withChildren(text: string, start: number): Span {
+export function withChildren(text: string, start: number): Span {
   const column = columnAt(text, start);
   let end = lineEnd(text, start);
   for (

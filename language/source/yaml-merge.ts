@@ -27,7 +27,7 @@ function mergedBy({ value, slot }: YamlEntry, problems: Problem[]): YamlEntry[] 
   return sources.flatMap((source) => (source.kind === 'map' ? source.entries : []));
 }
 
-function duplicateKey({ name, key }: YamlEntry): Problem {
+function duplicateKey({ name, key, slot }: YamlEntry): Problem {
   const message = `\`${name}\` is given twice here. Rename or remove one.`;
-  return { code: 'duplicate-name', message, start: key.start, end: key.end };
+  return { code: 'duplicate-name', message, start: key.start, end: key.end, unread: slot };
 }

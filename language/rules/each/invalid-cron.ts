@@ -1,0 +1,18 @@
+import { cronError, timeZoneError } from '../../flow/cron.ts';
+import { spanOf } from '../../flow/model.ts';
+import type { Rule } from '../rule.ts';
+
+export const invalidCron: Rule = {
+  flow({ flow, report }) {
+    const schedule = flow.trigger?.schedule;
+    if (!schedule) return;
+    for (const [field, errorOf] of [
+      ['cron', cronError],
+      ['timeZone', timeZoneError],
+    ] as const) {
+      const written = schedule[field];
+      const message = written === undefined || written.includes('${') ? undefined : errorOf(written);
+      if (message) report('invalid-cron', spanOf(schedule, field), message);
+    }
+  },
+};

@@ -1,0 +1,18 @@
+import { spanOf, type ModelNode } from '../../flow/model.ts';
+import { changeTo } from '../fixes.ts';
+import type { Rule } from '../rule.ts';
+
+export const zeroInterval: Rule = {
+  flow({ flow: { trigger, throttle }, report }) {
+    const refuse = (model: ModelNode, field: string, effect: string) => {
+      const at = spanOf(model, field);
+      report('zero-interval', at, `With \`${field}\` at 0, ${effect}. Give a duration such as 1s.`, () => [
+        changeTo('1s', at),
+      ]);
+    };
+    for (const field of ['every', 'delay'] as const) {
+      if (trigger?.schedule?.[field] === 0) refuse(trigger.schedule, field, 'the flow would run without a pause');
+    }
+    if (throttle?.per === 0) refuse(throttle, 'per', 'the throttle would hold nothing back');
+  },
+};

@@ -1,0 +1,120 @@
+import type { Flow } from '../../flow/flow.ts';
+import type { ModelNode } from '../../flow/model.ts';
+import type { Step } from '../../flow/step.ts';
+import type { Ask } from './facts.ts';
+import { ControlFlow, type Jump, type Moments, type Point } from './control-flow.ts';
+import type { FlowView } from './file-view.ts';
+import { isFlow, isStep } from './goto-target.ts';
+import type { Variables } from './variables.ts';
+
+/** A place in a flow: an offset in a field of an object. */
+export interface Place {
+  readonly owner: ModelNode;
+  readonly field: string;
+  readonly offset: number;
+}
+
+const everything = -1n;
+
+/** What can be said of a flow by following every way through it. */
+export class Paths {
+  readonly #graph: ControlFlow;
+  readonly #bits = new Map<string, bigint>();
+  /** For each point that a run can reach, a bit for each variable that some way there sets. */
+  readonly #maybeSet = new Map<Point, bigint>();
+
+  constructor({ flow, steps, doubts, names }: FlowView, variables: Variables, ask: Ask) {
+    const graph = (this.#graph = new ControlFlow(flow, variables.initial, (name) => ask('flow', name) !== undefined));
+    this.#spread([graph.entry], 0n);
+    const dropped = new Set(
+      names.filter(({ field, owner }) => field === 'goto' && !graph.moments.has(owner)).map(({ name }) => name),
+    );
+    const mayBeTarget = ({ id }: Step) => id !== undefined && (graph.hasLostJump || doubts.has(id) || dropped.has(id));
+    const lost = steps.filter((step) => mayBeTarget(step) && !this.isReached(step));
+    this.#spread([graph.failed, ...lost.map((step) => graph.moments.get(step)!.start)], everything);
+  }
+
+  isReached(model: ModelNode): boolean {
+    const start = this.#graph.moments.get(model)?.start;
+    return start === undefined || this.#maybeSet.has(start);
+  }
+
+  /** Whether some way to this place gives the variable a value. True if no run gets there. */
+  maySet(name: string, place: Place): boolean {
+    const bit = this.#bits.get(name) ?? 0n;
+    let { owner, field } = place;
+    let inner = '';
+    let moments: Moments | undefined;
+    while (!(moments = this.#graph.moments.get(owner))) {
+      if (!owner.$parent) return true;
+      [inner, field, owner] = [field, owner.$field, owner.$parent];
+    }
+    if (field === 'set' && isSetAbove(owner as Flow, name, place.offset)) return true;
+    const point = pointOf(owner, moments, field, inner);
+    const set = point ? (this.#maybeSet.get(point) ?? everything) : everything;
+    return set === everything || (set & bit) !== 0n;
+  }
+
+  /** Of each loop that no run can leave, the last `goto` back. */
+  endlessJumps(): Jump[] {
+    const { jumps, points, exit } = this.#graph;
+    if (jumps.length === 0) return [];
+    const before = new Map(points.map((point) => [point, [] as Point[]]));
+    for (const point of points) for (const next of point.next) before.get(next)!.push(point);
+    const settled = closure(exit, (point) => before.get(point)!);
+    return jumps.toReversed().filter(({ from }) => {
+      if (settled.has(from) || !this.#maybeSet.has(from)) return false;
+      const ahead = closure(from, (point) => point.next);
+      if (!before.get(from)!.some((point) => ahead.has(point))) return false;
+      for (const point of closure(from, (each) => before.get(each)!.filter((one) => !settled.has(one))))
+        settled.add(point);
+      return true;
+    });
+  }
+
+  /** Points are taken in the order of the source, so that a flow with no loop is walked once. */
+  #spread(starts: readonly Point[], initial: bigint): void {
+    const waiting = new Set<Point>();
+    const reach = (point: Point, incoming: bigint) => {
+      const known = this.#maybeSet.get(point);
+      const set = incoming | (known ?? point.sets.reduce((bits, name) => bits | this.#bitOf(name), 0n));
+      if (set === known) return;
+      this.#maybeSet.set(point, set);
+      waiting.add(point);
+    };
+    for (const start of starts) reach(start, initial);
+    while (waiting.size > 0) {
+      for (const point of this.#graph.points) {
+        if (waiting.delete(point)) for (const next of point.next) reach(next, this.#maybeSet.get(point)!);
+      }
+    }
+  }
+
+  #bitOf(name: string): bigint {
+    let bit = this.#bits.get(name);
+    if (bit === undefined) this.#bits.set(name, (bit = 1n << BigInt(this.#bits.size)));
+    return bit;
+  }
+}
+
+function closure(start: Point, next: (point: Point) => readonly Point[]): Set<Point> {
+  const found = new Set([start]);
+  for (const point of found) for (const each of next(point)) found.add(each);
+  return found;
+}
+
+function isSetAbove({ set = [] }: Pick<Flow, 'set'>, name: string, offset: number): boolean {
+  const index = set.findIndex(({ key, value }) => key.start <= offset && offset <= Math.max(key.end, value.node.end));
+  return set.slice(0, index < 0 ? undefined : index).some((entry) => entry.name === name);
+}
+
+/** Nothing for a part that may be worked out after any failure. */
+function pointOf(owner: ModelNode, moments: Moments, field: string, inner: string): Point | undefined {
+  if (isFlow(owner)) {
+    if (field !== 'response') return moments.start;
+    return inner === 'error' || inner === 'timeout' ? undefined : moments.end;
+  }
+  if (!isStep(owner) || field === 'when') return moments.start;
+  if (field === 'params' || field === 'set') return moments.result;
+  return field === 'split' && inner === 'collect' ? moments.end : moments.work;
+}
