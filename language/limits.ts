@@ -56,6 +56,7 @@ export const limits = {
     of: 'Values that the aliases of a YAML file repeat',
     beyond: 'The file gets a `yaml-syntax` error.',
   },
+  sqlParameters: { value: 32_766, of: 'Values bound in one SQL statement', beyond: 'The step fails.' },
   testRuns: { value: 20_000, of: 'Runs in one flow test', beyond: 'The test fails as never at rest.' },
   testWaits: { value: 100_000, of: 'Waits and delays in one flow test', beyond: 'The test fails as never at rest.' },
   testTime: {

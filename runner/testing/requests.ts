@@ -6,6 +6,7 @@ import { planFor } from '../delivery/plan.ts';
 import type { CompiledFlow } from '../engine/compile-flow.ts';
 import { unpromptedRequest } from '../engine/request.ts';
 import { runFlow } from '../engine/run-flow.ts';
+import { httpRunner } from '../triggers/http-run.ts';
 import { contentOf, wireFields } from './bodies.ts';
 
 export type TestRequest = FlowTest['request'];
@@ -31,7 +32,8 @@ async function call(flow: CompiledFlow, request: TestRequest): Promise<unknown> 
   const listener = trigger && generation.project.connectors.get(trigger.connector);
   const common = listener?.type === 'listener' ? generation.settle(listener).path : undefined;
   const method = trigger?.method === 'ANY' ? (body.data.length > 0 ? 'POST' : 'GET') : trigger?.method;
-  return runFlow(flow, {
+  const run = await httpRunner(flow);
+  return run({
     bytes: body,
     readBody: () => decodeBody(body, codec),
     headers,

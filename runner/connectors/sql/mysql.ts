@@ -21,6 +21,10 @@ const errors = {
   refusal: [1044, 1045, 1049, 1130, 1698, 3159],
 };
 
+/** Flags in the status that ends each answer. */
+const status = { inTransaction: 1, autocommit: 2 };
+const call = /^call\b/i;
+
 function connectTo({ ssl, ...address }: Address): Connection {
   return mysql.createConnection({
     ...address,
@@ -44,6 +48,7 @@ class MysqlSession implements Session {
   ended = false;
   readonly #address: Address;
   readonly #connection: Connection;
+  #inTransaction = false;
   #abandon: ((reason: Failure) => void) | undefined;
 
   constructor(address: Address) {
@@ -63,11 +68,16 @@ class MysqlSession implements Session {
         throw error;
       });
     }
-    return statement ? this.#execute(statement).catch((error: unknown) => this.#fail(error)) : noRows;
+    if (commands[0] === 'begin') this.#inTransaction = true;
+    if (statement) return this.#execute(statement).catch((error: unknown) => this.#failStatement(statement, error));
+    this.#inTransaction = false;
+    return noRows;
   }
 
   async script(text: string): Promise<void> {
-    await this.#untilEnded(this.#connection.promise().query(text)).catch((error: unknown) => this.#fail(error));
+    await this.#untilEnded(this.#connection.promise().query(text)).catch((error: unknown) => {
+      throw this.#failureOf(error);
+    });
   }
 
   async interrupt(): Promise<void> {
@@ -90,14 +100,37 @@ class MysqlSession implements Session {
   async #execute({ text, parameters }: Statement): Promise<SqlResult> {
     try {
       const running = this.#connection.promise().execute(text, parameters.map(toParameter));
-      return resultOf(...(await this.#untilEnded(running)));
+      const [result, fields] = await this.#untilEnded(running);
+      this.#checkStatus(Array.isArray(result) ? result.at(-1) : result);
+      return resultOf(result, fields);
     } catch (error) {
       // Only the server knows which texts are going into date columns. The statement that it refused did nothing.
-      const mayRetry = (error as QueryError).errno === errors.badDate && !startsWith(text, /^call\b/i);
+      const mayRetry = (error as QueryError).errno === errors.badDate && !startsWith(text, call);
       const mended = mayRetry && withUtcDate(parameters, messageOf(error));
       if (!mended) throw error;
       return this.#execute({ text, parameters: mended });
     }
+  }
+
+  /** A procedure may begin or end a transaction, after which other steps would not commit as they seem to. */
+  #checkStatus(last: unknown): void {
+    const { serverStatus } = (last ?? {}) as Partial<ResultSetHeader>;
+    const expected = status.autocommit | (this.#inTransaction ? status.inTransaction : 0);
+    if (serverStatus === undefined || (serverStatus & (status.autocommit | status.inTransaction)) === expected) return;
+    void this.end();
+    throw downstreamFailure(
+      'sql',
+      this.#inTransaction
+        ? "The statement ended the step's transaction. Set `transaction: none` on the step."
+        : 'The statement left a transaction of its own open, which has been rolled back.',
+    );
+  }
+
+  #failStatement({ text }: Statement, error: unknown): never {
+    const failure = this.#failureOf(error);
+    // It may have failed in the middle of a transaction of its own.
+    if (!this.#inTransaction && startsWith(text, call)) void this.end();
+    throw failure;
   }
 
   /** mysql2 never calls back for a command on a connection that has been destroyed. */
@@ -108,15 +141,15 @@ class MysqlSession implements Session {
     }).finally(() => (this.#abandon = undefined));
   }
 
-  #fail(error: unknown): never {
-    if (error instanceof Failure) throw error;
+  #failureOf(error: unknown): Failure {
+    if (error instanceof Failure) return error;
     const { errno = 0, sqlState = '', fatal } = error as QueryError;
     const isLost = fatal || this.ended || errors.connection.includes(errno);
     // A deadlock rolls the whole transaction back, after which statements would commit one by one.
     if (isLost || errno === errors.deadlock) void this.end();
-    if (isLost) throw downstreamFailure('connection', messageOf(error));
+    if (isLost) return downstreamFailure('connection', messageOf(error));
     const isConstraint = (sqlState.startsWith('23') && errno !== errors.ambiguous) || errors.constraint.includes(errno);
-    throw downstreamFailure(isConstraint ? 'constraint' : 'sql', messageOf(error));
+    return downstreamFailure(isConstraint ? 'constraint' : 'sql', messageOf(error));
   }
 }
 

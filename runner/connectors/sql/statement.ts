@@ -1,4 +1,5 @@
 import type { SqlPart } from '../../../language/expression/compile.ts';
+import { limits } from '../../../language/limits.ts';
 import { isList, type Value, type ValueList } from '../../../language/values/value.ts';
 import { downstreamFailure, type Failure } from '../../engine/failure.ts';
 import type { Dialect, Statement } from './session.ts';
@@ -31,6 +32,9 @@ export function renderStatement(parts: readonly SqlPart[], dialect: Dialect): St
   }
   if (startsWith(text, steersTransaction))
     throw refused('An `sql` step cannot begin or end a transaction. Use `transaction:` on the step or the flow.');
+  const most = limits.sqlParameters.value;
+  if (parameters.length > most)
+    throw refused(`A statement takes at most ${most} values, not ${parameters.length}. Split the list.`);
   return { text, parameters };
 }
 

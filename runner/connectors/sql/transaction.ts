@@ -23,6 +23,7 @@ export class SessionTransaction implements DatabaseTransaction {
   #commands: string[] = [];
   #unsent: string[] = [];
   #latest: Promise<unknown> = Promise.resolve();
+  #inLine = false;
   #begun = false;
   #over = false;
   #lostBecause: string | undefined;
@@ -31,10 +32,10 @@ export class SessionTransaction implements DatabaseTransaction {
     this.#source = source;
   }
 
-  /** Whether one of the transactions has a session from this source. */
+  /** Whether one of the transactions has a session from this source, or is in line for one. */
   static holdsSession(transactions: readonly DatabaseTransaction[], source: TransactionSource): boolean {
     return transactions.some(
-      (each) => #lease in each && each.#source === source && each.#lease?.session.ended === false,
+      (each) => #lease in each && each.#source === source && (each.#inLine || each.#lease !== undefined),
     );
   }
 
@@ -78,7 +79,8 @@ export class SessionTransaction implements DatabaseTransaction {
   async #send(commands: readonly string[], statement: Statement, context: QueryContext): Promise<SqlResult> {
     if (this.#over) throw refused('The transaction of this step has already ended.');
     this.#unsent.push(...commands);
-    this.#lease ??= await this.#source.lease(context);
+    this.#inLine = !this.#lease;
+    this.#lease ??= await this.#source.lease(context).finally(() => (this.#inLine = false));
     context.cancellation.throwIfCancelled();
     this.#throwIfLost(this.#lease);
     try {

@@ -175,6 +175,15 @@ describe('a flow test', () => {
     );
   });
 
+  it("honours an HTTP trigger's dedupe", async () => {
+    const once =
+      '  once:\n    trigger: { http: { path: /once, dedupe: { key: same } } }\n    steps: [{ id: work, log: hi }]\n';
+    assert.deepEqual(
+      await failuresOf('flow: once, requests: [{}, {}], expect: { status: 204, calls: { work: 1 } }', {}, once),
+      [],
+    );
+  });
+
   it('runs a scheduled flow once, and says which steps ran', async () => {
     const { failures, covered } = await resultOf('flow: nightly');
     assert.deepEqual([failures, [...covered].map(([step, attempts]) => [step.id, attempts])], [[], [['note', 1]]]);

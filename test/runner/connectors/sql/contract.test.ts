@@ -78,6 +78,13 @@ for (const type of types) {
       assert.deepEqual((await sql`select name from item where id = 1`).rows, [{ name: '[1,{"a":"b"}]' }]);
     });
 
+    it('binds a list up to the limit, and refuses a longer one', async () => {
+      const list = (length) => Array.from({ length }, (_, id) => id);
+      await add(db, 32_765);
+      assert.equal((await sql`select id from item where id in (${list(32_766)})`).count, 1);
+      await assert.rejects(sql`select id from item where id in (${list(70_000)})`, failure('sql', /at most 32766/));
+    });
+
     it('quotes an identifier', async () => {
       const identifier = 'a"`; b';
       assert.deepEqual((await sql`select 1 as ${{ identifier }}`).rows, [{ [identifier]: 1 }]);

@@ -10,7 +10,9 @@ const setupError = (pattern) => (error) => assert.match(error.message, pattern) 
 
 const schemas = {
   mysql: `create table kinds (day date, plain datetime(3), zoned timestamp(3) null, doc json, f float, total decimal(30, 2));
-          create procedure twice(x decimal(30, 2)) begin select x * 2 as y; end`,
+          create procedure twice(x decimal(30, 2)) begin select x * 2 as y; end;
+          create procedure careless(fails bool) begin start transaction; delete from kinds; if fails then signal sqlstate '45000'; end if; end;
+          create procedure eager() commit`,
   postgres: `create table kinds (day date, plain timestamp, zoned timestamptz, doc jsonb, f real, total decimal(30, 2));
              create procedure twice(x decimal, inout y decimal default null) language sql as 'select x * 2'`,
 };
@@ -49,6 +51,15 @@ for (const type of ['mysql', 'postgres'] as const) {
     });
 
     if (type === 'mysql') {
+      it('lets no procedure leave a transaction open for the next step, or end one unnoticed', async () => {
+        await assert.rejects(sql`call careless(false)`, failure('sql', /left a transaction/));
+        await assert.rejects(sql`call careless(true)`, failure('sql'));
+        assert.equal((await sql`select * from kinds`).count, 1);
+        const transaction = db.begin();
+        await assert.rejects(on(transaction)`call eager()`, failure('sql', /ended the step's transaction/));
+        await transaction.rollback();
+      });
+
       it('refuses a statement that would commit the open transaction', async () => {
         await assert.rejects(on(db.begin())`truncate kinds`, failure('sql', /would commit/));
       });

@@ -60,6 +60,17 @@ describe('SQLite', () => {
     await outer.rollback();
   });
 
+  it('fails at once too when that transaction is only in line for the lock', async () => {
+    const [holder, outer] = [db.begin(), db.begin()];
+    await on(holder)`delete from t`;
+    const waiting = on(outer)`delete from t`;
+    await sql`select 1`;
+    await assert.rejects(on(db, { suspended: [outer] })`delete from t`, failure('sql', /its own run/));
+    await holder.rollback();
+    await waiting;
+    await outer.rollback();
+  });
+
   it('does not carry on after a statement has rolled the transaction back', async () => {
     await sql`create table once (id integer primary key)`;
     const transaction = db.begin();
