@@ -10,6 +10,8 @@ export const forNode = {
   platform: 'node',
   format: 'cjs',
   target: 'node22',
+  // `import()` becomes `require`, so that Node never has to start its ES module loader.
+  supported: { 'dynamic-import': false },
   // V8 keeps the source in memory. Names stay, for stack traces and for libraries that read `constructor.name`.
   minifyWhitespace: true,
   minifySyntax: true,
