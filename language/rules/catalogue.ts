@@ -230,3 +230,7 @@ export type Code = keyof typeof catalogue;
 export function severityOf(code: string): Severity {
   return code === checkFailed ? 'warning' : catalogue[code as Code].severity;
 }
+
+export function explanationOf(code: string): string {
+  return code === checkFailed ? 'One of the checks could not finish.' : catalogue[code as Code].explanation;
+}

@@ -3,6 +3,7 @@ import { asyncPublish } from './each/async-publish.ts';
 import { bodyOnGet } from './each/body-on-get.ts';
 import { bodyParamOnGet } from './each/body-param-on-get.ts';
 import { callArguments } from './each/call-arguments.ts';
+import { connectorSettings } from './each/connector-settings.ts';
 import { constantOrder } from './each/constant-order.ts';
 import { deadLetterLoop } from './each/dead-letter-loop.ts';
 import { duplicateName } from './each/duplicate-name.ts';
@@ -23,6 +24,7 @@ import { routePath } from './each/route-path.ts';
 import { scheduleAndStartup } from './each/schedule-and-startup.ts';
 import { shadowedHandler } from './each/shadowed-handler.ts';
 import { stepSettings } from './each/step-settings.ts';
+import { testSettings } from './each/test-settings.ts';
 import { unconsumedQueue } from './each/unconsumed-queue.ts';
 import { unknownAuth } from './each/unknown-auth.ts';
 import { unknownConnector } from './each/unknown-connector.ts';
@@ -43,6 +45,7 @@ export const rules: readonly Rule[] = [
   bodyOnGet,
   bodyParamOnGet,
   callArguments,
+  connectorSettings,
   constantOrder,
   deadLetterLoop,
   duplicateName,
@@ -63,6 +66,7 @@ export const rules: readonly Rule[] = [
   scheduleAndStartup,
   shadowedHandler,
   stepSettings,
+  testSettings,
   unconsumedQueue,
   unknownAuth,
   unknownConnector,

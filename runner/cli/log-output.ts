@@ -54,7 +54,7 @@ function faultPlace({ at, level }: LogRecord): string | undefined {
 }
 
 /** Users' text can neither start a line of its own nor drive the terminal. */
-function oneLine(message: string): string {
+export function oneLine(message: string): string {
   return message.replace(/[\p{Cc}\p{Zl}\p{Zp}]/gu, (character) => {
     const short = JSON.stringify(character).slice(1, -1);
     return short === character ? `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}` : short;

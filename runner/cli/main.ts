@@ -28,6 +28,17 @@ function program(): Command {
 
   projectCommand(
     millrace,
+    'check',
+    'Find mistakes, in all environments, without running anything.',
+    'millrace check --format sarif',
+  )
+    .addOption(
+      new Option('--format <name>', 'how findings are written').choices(['text', 'json', 'sarif']).default('text'),
+    )
+    .action(async (path, flags) => exitWith((await import('./check.ts')).check(path, flags)));
+
+  projectCommand(
+    millrace,
     'run',
     'Run a project until it is stopped.',
     'millrace run . --env staging --port 9000 --watch',

@@ -6,9 +6,7 @@ export const duplicateRoute: Rule = {
   flow({ flow, name, ask, report }) {
     const http = flow.trigger?.http;
     if (!http || http.$incomplete) return;
-    const first = ask('routes', routeKey(http)).find(
-      ({ method }) => method === http.method || method === 'ANY' || http.method === 'ANY',
-    );
+    const first = ask('routes', routeKey(http)).find(({ method }) => method === http.method);
     if (!first || first.name === name) return;
     const message = `The flow \`${first.name}\` already answers ${first.method} at this path. Change the method or the path.`;
     report('duplicate-route', spanOf(http, 'path'), message);

@@ -3,7 +3,7 @@ import { insertItem } from '../../source/yaml-edit.ts';
 import { pathTo } from '../../source/yaml-path.ts';
 import { entryOf } from '../../source/yaml-tree.ts';
 import { attempt } from '../fixes.ts';
-import { isStep } from '../model/goto-target.ts';
+import { isStep } from '../../flow/parts.ts';
 import type { Rule } from '../rule.ts';
 
 export const noStatusHandler: Rule = {

@@ -1,7 +1,7 @@
 import type { Flow } from '../../flow/flow.ts';
 import { spanOf, type ModelNode } from '../../flow/model.ts';
 import { changeTo } from '../fixes.ts';
-import { isFlow, isStep } from '../model/goto-target.ts';
+import { isFlow, isStep } from '../../flow/parts.ts';
 import type { Rule } from '../rule.ts';
 
 export const noTransaction: Rule = {

@@ -7,6 +7,7 @@ import { toText } from '../../values/value.ts';
 import { replaceInScalar } from '../fixes.ts';
 import type { FileContext, Rule } from '../rule.ts';
 
+/** Narrower than the names whose values are masked, since `tokenUrl` or `Idempotency-Key` is no cause for a warning. */
 const secretName = /(?:password|passwd|passphrase|secret|token|api[-_]?key|authorization)$/i;
 const passwordInUrl = /^([a-z][\w+.-]*:\/\/[^/:@]*:)([^/@]+)@/i;
 

@@ -1,15 +1,15 @@
+import { oneWayAuth, type Auth } from '../../flow/auth.ts';
 import { changeTo, declare } from '../fixes.ts';
 import { nearest, suggestion } from '../nearest.ts';
 import { everywhere } from '../rule.ts';
 
-const oneWay: Record<string, 'inbound' | 'outbound' | undefined> = { oauth2: 'outbound', jwt: 'inbound' };
 const purposes = { inbound: 'checks who is calling', outbound: 'signs in to another service' };
 
 export const unknownAuth = everywhere(({ ask, file, report }, { names }) => {
   for (const { name, role, node } of names) {
     if (!('uses' in role) || role.uses !== 'auth' || name === 'none') continue;
     const type = ask('authType', name);
-    const direction = type && oneWay[type];
+    const direction = type && oneWayAuth[type as Auth['type']];
     if (direction && direction !== role.direction) {
       const message = `\`${name}\` is of type \`${type}\`, which only ${purposes[direction]}. Name one that ${purposes[role.direction]}.`;
       report('invalid-value', node, message);

@@ -1,7 +1,7 @@
 import type { ModelNode } from '../../flow/model.ts';
 import type { Step } from '../../flow/step.ts';
 import { removeUnder } from '../fixes.ts';
-import { isStep } from '../model/goto-target.ts';
+import { isStep } from '../../flow/parts.ts';
 import { headOf } from '../model/file-view.ts';
 import type { Rule } from '../rule.ts';
 import { mayBeSkipped } from './async-despite-stop.ts';

@@ -1,5 +1,5 @@
 import type { ModelNode } from '../../flow/model.ts';
-import { isStep } from '../model/goto-target.ts';
+import { isStep } from '../../flow/parts.ts';
 import { resultOf, type Assignment } from '../model/variables.ts';
 import type { Rule } from '../rule.ts';
 

@@ -1,9 +1,7 @@
-import { flow as flowShape, type Flow } from '../../flow/flow.ts';
+import type { Flow } from '../../flow/flow.ts';
 import type { ModelNode } from '../../flow/model.ts';
-import { step as stepShape, type Step } from '../../flow/step.ts';
-
-export const isStep = (model: ModelNode): model is Step => model.$shape.fields === stepShape.fields;
-export const isFlow = (model: ModelNode): model is Flow => model.$shape.fields === flowShape.fields;
+import { isFlow, isStep } from '../../flow/parts.ts';
+import type { Step } from '../../flow/step.ts';
 
 /** What a `goto` in a step or handler can reach. */
 export interface Reach {

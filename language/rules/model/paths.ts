@@ -4,7 +4,7 @@ import type { Step } from '../../flow/step.ts';
 import type { Ask } from './facts.ts';
 import { ControlFlow, type Jump, type Moments, type Point } from './control-flow.ts';
 import type { FlowView } from './file-view.ts';
-import { isFlow, isStep } from './goto-target.ts';
+import { isFlow, isStep } from '../../flow/parts.ts';
 import type { Variables } from './variables.ts';
 
 /** A place in a flow: an offset in a field of an object. */
