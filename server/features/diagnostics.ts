@@ -1,7 +1,7 @@
 import { DiagnosticSeverity, DiagnosticTag, type Diagnostic as LspDiagnostic } from 'vscode-languageserver/node';
 import type { Diagnostic, Severity } from '../../language/diagnostic.ts';
 import type { Project } from '../../language/project/project.ts';
-import { checkProject } from '../../language/rules/check.ts';
+import { diagnosticsByFile } from '../../language/rules/check.ts';
 import type { Feature } from '../feature.ts';
 import type { Document } from '../workspace/document.ts';
 import { whenQuiet } from '../workspace/when-quiet.ts';
@@ -16,16 +16,13 @@ const severities: Record<Severity, DiagnosticSeverity> = {
 /** The editor fades what these point at. */
 const needless = new Set(['unused', 'unreachable-step', 'shadowed-handler']);
 
-const checked = new WeakMap<Project, ReadonlyMap<string, readonly Diagnostic[]>>();
-
-/** A file's diagnostics. Each version of a project is checked once. */
+/** The rules keep their results, so asking again is cheap. */
 export function diagnosticsOf(project: Project, path: string): readonly Diagnostic[] {
-  if (!checked.has(project))
-    checked.set(
-      project,
-      Map.groupBy(checkProject(project), ({ file }) => file),
-    );
-  return checked.get(project)?.get(path) ?? [];
+  return (
+    diagnosticsByFile(project)
+      .entries()
+      .find(([file]) => file.path === path)?.[1] ?? []
+  );
 }
 
 export function asLspDiagnostic(document: Document, diagnostic: Diagnostic): LspDiagnostic {
@@ -61,8 +58,8 @@ export const diagnostics: Feature = ({ connection, workspace }) => {
 
   function publishProject(project: Project): void {
     published.add(project);
-    for (const { path } of project.files) {
-      const next = { document: workspace.document(path)!, diagnostics: diagnosticsOf(project, path) };
+    for (const [{ path }, all] of diagnosticsByFile(project)) {
+      const next = { document: workspace.document(path)!, diagnostics: all };
       if (isNews(next, shown.get(path))) publish(next);
       shown.set(path, next);
     }
@@ -93,6 +90,7 @@ export const diagnostics: Feature = ({ connection, workspace }) => {
 function isNews({ document, diagnostics: now }: Shown, before: Shown | undefined): boolean {
   const then = before?.diagnostics ?? [];
   if (document !== before?.document) return document.isOpen || now.length + then.length > 0;
+  if (now === then) return false;
   return now.length !== then.length || now.some((diagnostic, index) => !isSame(diagnostic, then[index]!));
 }
 

@@ -1,4 +1,4 @@
-import { EventEmitter, once } from 'node:events';
+import { EventEmitter, on, once } from 'node:events';
 import path from 'node:path';
 import { PassThrough } from 'node:stream';
 import { pathToFileURL } from 'node:url';
@@ -16,6 +16,7 @@ import { temporaryFolder, type Files } from './temporary.ts';
 const capabilities = {
   workspace: {
     workspaceFolders: true,
+    configuration: true,
     didChangeWatchedFiles: { dynamicRegistration: true },
     workspaceEdit: { documentChanges: true, resourceOperations: ['create'] },
   },
@@ -32,17 +33,22 @@ export class LanguageClient {
   /** Every `publishDiagnostics` so far, and every error that the server logged. */
   readonly published = [];
   readonly errors = [];
+  /** The server's. */
+  capabilities;
   readonly #open = new Map<string, TextDocument>();
   readonly #events = new EventEmitter();
 
-  constructor(input: NodeJS.ReadableStream, output: NodeJS.WritableStream, folder: string) {
+  constructor(input: NodeJS.ReadableStream, output: NodeJS.WritableStream, folder: string, settings = {}) {
     this.folder = folder;
     this.connection = createMessageConnection(new StreamMessageReader(input), new StreamMessageWriter(output));
     this.connection.onRequest(() => null);
+    this.connection.onRequest('workspace/configuration', ({ items }) =>
+      items.map(({ section }) => settings[section] ?? {}),
+    );
     this.connection.onNotification('window/logMessage', ({ type, message }) => type === 1 && this.errors.push(message));
     this.connection.onNotification('textDocument/publishDiagnostics', (params) => {
       this.published.push(params);
-      this.#events.emit('published');
+      this.#events.emit('published', params);
     });
     this.connection.listen();
   }
@@ -50,9 +56,8 @@ export class LanguageClient {
   async initialize(params = {}) {
     const workspaceFolders = [{ uri: this.uri(''), name: 'test' }];
     const all = { processId: null, rootUri: null, workspaceFolders, capabilities, ...params };
-    const result = await this.connection.sendRequest('initialize', all);
+    this.capabilities = (await this.connection.sendRequest('initialize', all)).capabilities;
     await this.connection.sendNotification('initialized', {});
-    return result;
   }
 
   uri(file: string): string {
@@ -108,6 +113,14 @@ export class LanguageClient {
     }
   }
 
+  /** Waits for diagnostics that have yet to come. Not every server says which version they are of. */
+  async nextDiagnostics(file: string, test): Promise<void> {
+    const uri = canonical(this.uri(file));
+    for await (const [params] of on(this.#events, 'published')) {
+      if (canonical(params.uri) === uri && test(params.diagnostics)) return;
+    }
+  }
+
   textAt(file: string, range): string {
     return this.document(file).getText(range);
   }
@@ -142,3 +155,11 @@ export async function connectAt(marked: string | Record<string, string>) {
   const position = client.document(file).positionAt(text.indexOf('¦'));
   return { client, file, position, ask: (method, params = {}) => client.ask(method, file, { position, ...params }) };
 }
+
+/** A file with one flow, `a`, that has a param `id` and then these lines. */
+export function flowWith(...lines: string[]): string {
+  return ['flows:', '  a:', '    params:', '      id: text', ...lines.map((line) => `    ${line}`), ''].join('\n');
+}
+
+/** The same, where the lines are the flow's steps. */
+export const stepsWith = (...lines: string[]): string => flowWith('steps:', ...lines.map((line) => `  ${line}`));

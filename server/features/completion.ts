@@ -1,0 +1,61 @@
+import {
+  CompletionItemKind as Kind,
+  InsertTextFormat,
+  InsertTextMode,
+  type CompletionItem,
+} from 'vscode-languageserver/node';
+import { completionsAt } from '../completion/complete.ts';
+import type { Completions, Suggestion } from '../completion/suggestion.ts';
+import { atCursor, type Cursor, type Feature } from '../feature.ts';
+
+const kinds: Partial<Record<Suggestion['kind'], Kind>> = {
+  key: Kind.Property,
+  value: Kind.EnumMember,
+  snippet: Kind.Snippet,
+  function: Kind.Function,
+  field: Kind.Field,
+  keyword: Kind.Keyword,
+  flow: Kind.Function,
+  step: Kind.Reference,
+  connector: Kind.Interface,
+  auth: Kind.Interface,
+  paramSet: Kind.Struct,
+  constant: Kind.Constant,
+  queue: Kind.Event,
+  topic: Kind.Event,
+};
+
+export const completion: Feature = (server) => {
+  const { snippetSupport, labelDetailsSupport } = server.client.textDocument?.completion?.completionItem ?? {};
+
+  server.connection.onCompletion(
+    atCursor(server, (cursor, { context }) => {
+      const completions = completionsAt(cursor);
+      if (context?.triggerCharacter && !isInvited(cursor, completions)) return [];
+      const { span, suggestions } = completions;
+      return suggestions.map(
+        ({ label, kind, detail, documentation, text, snippet, reachesBack }, index): CompletionItem => {
+          const start = span.start - (reachesBack ?? 0);
+          const asSnippet = snippetSupport ? snippet : undefined;
+          return {
+            label,
+            kind: kinds[kind] ?? Kind.Variable,
+            sortText: String(index).padStart(5, '0'),
+            textEdit: cursor.document.editOf({ start, end: span.end, text: asSnippet ?? text ?? label }),
+            insertTextMode: InsertTextMode.asIs,
+            ...(asSnippet && { insertTextFormat: InsertTextFormat.Snippet }),
+            ...(reachesBack && { filterText: cursor.file.text.slice(start, span.start) + label }),
+            ...(detail && (labelDetailsSupport ? { labelDetails: { description: detail } } : { detail })),
+            ...(documentation && { documentation: { kind: 'markdown', value: documentation } }),
+          };
+        },
+      );
+    }),
+  );
+  return { completionProvider: { triggerCharacters: ['.', '{', ' '] } };
+};
+
+/** A list that opens unasked takes the next Enter, so it opens only where a choice is due. */
+function isInvited({ file, offset }: Cursor, { inExpression }: Completions): boolean {
+  return (inExpression ? /(?:\$\{|\.)$/ : /[:-] $/).test(file.text.slice(Math.max(0, offset - 2), offset));
+}
