@@ -14,12 +14,23 @@ export const contributes: Contribution = {
     },
   ],
   grammars: [{ language: 'millrace', scopeName: 'source.millrace', path: './syntaxes/millrace.tmLanguage.json' }],
+  commands: [
+    { command: 'millrace.chooseEnvironment', title: 'Choose Environment…', category: 'Millrace' },
+    { command: 'millrace.paramsFromSample', title: 'Generate Params from a Sample…', category: 'Millrace' },
+  ],
+  menus: {
+    commandPalette: [{ command: 'millrace.paramsFromSample', when: 'editorLangId == millrace' }],
+    'editor/context': [
+      { command: 'millrace.paramsFromSample', when: 'editorLangId == millrace', group: '1_modification' },
+    ],
+  },
   configurationDefaults: {
     '[millrace]': {
       'editor.insertSpaces': true,
       'editor.tabSize': 2,
       'editor.autoIndent': 'advanced',
       'editor.quickSuggestions': { other: true, comments: false, strings: true },
+      'editor.semanticHighlighting.enabled': true,
       'editor.wordBasedSuggestions': 'off',
     },
   },
