@@ -1,8 +1,8 @@
-import { execFileSync } from 'node:child_process';
 import { chmodSync, chownSync, readdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { provide } from '../../scripts/setup/needs.ts';
 import { need } from '../needs/databases.ts';
+import { selfSigned } from './certificate.ts';
 import { freePort, runProcess, startServer, type ProcessOptions, type TestProcess } from './processes.ts';
 import { temporaryFolder } from './temporary.ts';
 
@@ -26,15 +26,13 @@ export function databaseServer(type: 'mysql' | 'postgres'): Promise<DatabaseServ
 
 async function launch(type: 'mysql' | 'postgres'): Promise<DatabaseServer> {
   provide(need);
-  const folder = temporaryFolder({ password });
+  const { cert, key } = selfSigned('DNS:localhost');
+  const folder = temporaryFolder({ password, 'cert.pem': cert, 'key.pem': key });
   const port = await freePort();
   // Neither server runs as root.
   const owner = process.getuid?.() === 0 ? { uid: 65_534, gid: 65_534 } : undefined;
   const options = { cwd: folder, ...owner };
-  if (owner) chownSync(folder, owner.uid, owner.gid);
-  const certificate = '-x509 -nodes -newkey ec -pkeyopt ec_paramgen_curve:P-256 -keyout key.pem -out cert.pem';
-  const subject = ['-subj', '/CN=localhost', '-addext', 'subjectAltName=DNS:localhost'];
-  execFileSync('openssl', ['req', ...certificate.split(' '), ...subject], { ...options, stdio: 'pipe' });
+  if (owner) for (const name of ['.', 'key.pem']) chownSync(path.join(folder, name), owner.uid, owner.gid);
   chmodSync(path.join(folder, 'key.pem'), 0o600);
   const run = await (type === 'mysql' ? prepareMariadb : preparePostgres)(folder, port, options);
   let server = await run();

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { setTimeout as pause } from 'node:timers/promises';
+import { limits } from '../../../language/limits.ts';
 import { runTests } from '../../../runner/testing/suite.ts';
 import { makeProject } from '../../support/cli.ts';
 
@@ -163,6 +164,18 @@ describe('a flow test', () => {
       /never came to rest: they waited/,
     );
     assert.match((await failuresOf('flow: ouroboros'))[0][0], /never came to rest: there were more/);
+  });
+
+  it('fails, and ends, when a statement never does', async () => {
+    const endless = 'with recursive c(x) as (select 1 union all select x + 1 from c) select count(*) from c';
+    const { value } = limits.testTime;
+    limits.testTime.value = 500;
+    try {
+      const [[message]] = await failuresOf('flow: spin', {}, `  spin:\n    steps: [{ sql: "${endless}" }]\n`);
+      assert.match(message, /still busy after 500ms of real time/);
+    } finally {
+      limits.testTime.value = value;
+    }
   });
 
   it("puts a request on a holder's queue, or on a topic's subscription", async () => {
