@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { mediaTypeOf } from '../../../codecs/media-type.ts';
 import { NotSent, type Destination, type Message, type Send } from '../contract.ts';
-import { fileNameHeader, isReplyQueue } from '../messages.ts';
+import { fileNameHeader, isReplyQueue, keyHeader } from '../messages.ts';
 import { topicHeader } from '../topics.ts';
 import type { Frame, Headers } from './stomp.ts';
 
@@ -12,7 +12,7 @@ const shield = 'millrace-header-';
 const ownHeaders = new Set(
   `destination message-id subscription ack receipt transaction content-length content-type correlation-id reply-to
    persistent priority expires timestamp redelivered browser original-destination transformation amq-msg-type
-   JMSXGroupID JMSXGroupSeq ${idHeader} ${fileNameHeader}`.split(/\s+/),
+   ${idHeader} ${keyHeader} ${fileNameHeader}`.split(/\s+/),
 );
 
 class Native {
@@ -44,7 +44,7 @@ export function fromStomp({ headers: all, body }: Frame): Message {
     contentType: all['content-type'],
     correlationId: all['correlation-id'],
     replyTo: all['reply-to']?.replace(/^\/queue\//, ''),
-    key: all.JMSXGroupID,
+    key: all[keyHeader],
     fileName: all[fileNameHeader],
     sentAt: Number(all.timestamp) || undefined,
     native: new Native(all),
@@ -69,7 +69,7 @@ export function toStomp({ to, message }: Send): Frame {
     'correlation-id': message.correlationId,
     'reply-to': replyTo && addressOf({ kind: 'reply', name: replyTo }),
     priority: native?.priority,
-    JMSXGroupID: message.key,
+    [keyHeader]: message.key,
     [idHeader]: message.anonymous ? undefined : message.id,
     [fileNameHeader]: message.fileName,
   };

@@ -1,17 +1,14 @@
-import type { Channel, GetMessage, Message as AmqpMessage } from 'amqplib';
 import type { ConnectorOf } from '../../../../language/flow/connector.ts';
 import type { ConnectorContext } from '../../connection.ts';
 import type { Consumer, Delivery, Message, Options, QueueConnector, QueueDepth, Send, Source } from '../contract.ts';
 import { Links, type Link } from '../link.ts';
 import { serverAddress, type ServerAddress } from '../server-address.ts';
-import { fromAmqp } from './messages.ts';
 import { Publisher } from './publisher.ts';
+import { Inbox, Received } from './received.ts';
+import { scan, type Visit } from './scan.ts';
 import { closeQuietly, knownOption, Session } from './session.ts';
 
 const schemes = { amqp: { port: 5672 }, amqps: { port: 5671, secure: true } } as const;
-const takenAtOnce = 200;
-/** Half of the returns after which RabbitMQ 4 drops a message from a quorum queue, unless that has no limit. */
-const mostReturns = 10;
 
 export async function open(settings: ConnectorOf<'rabbitmq'>, context: ConnectorContext): Promise<QueueConnector> {
   return new RabbitMq(await serverAddress(settings, schemes, context), settings.queueType, context).start();
@@ -124,33 +121,10 @@ class RabbitMq implements QueueConnector {
     return this.#links.close();
   }
 
-  /** Holds each waiting message in turn, for as long as `visit` says. Closing the channel gives them back. */
-  async #scan(queue: string, visit: (delivery: Delivery, waitFor: (work: Promise<void>) => void) => boolean) {
-    const { session } = await this.#publisher.ready();
-    const depth = (await session.depth(queue)) ?? 0;
-    await session.withChannel(async (channel) => {
-      const inbox = new Inbox(channel);
-      const underWay: Promise<PromiseSettledResult<void>[]>[] = [];
-      const waitFor = (work: Promise<void>) => void underWay.push(Promise.allSettled([work]));
-      const finish = async () => {
-        for (const outcome of (await Promise.all(underWay.splice(0))).flat()) {
-          if (outcome.status === 'rejected') throw outcome.reason;
-        }
-      };
-      const worn: Received[] = [];
-      for (let left = depth, raw: GetMessage | false; left > 0 && (raw = await channel.get(queue)); left--) {
-        const delivery = new Received(inbox, raw, false);
-        if (raw.properties.headers?.['x-delivery-count'] >= mostReturns) worn.push(delivery);
-        if (!visit(delivery, waitFor)) break;
-        if (underWay.length === takenAtOnce) await finish();
-      }
-      await finish();
-      // Looking counts as a return. A fresh copy starts again from none.
-      for (const delivery of worn.filter(({ isAcknowledged }) => !isAcknowledged)) {
-        await this.send([{ connector: this, to: { kind: 'queue', name: queue }, message: delivery.message }]);
-        await delivery.acknowledge();
-      }
-    });
+  async #scan(queue: string, visit: Visit): Promise<void> {
+    const sendBack = (message: Message) =>
+      this.send([{ connector: this, to: { kind: 'queue', name: queue }, message }]);
+    await scan((await this.#publisher.ready()).session, queue, visit, sendBack);
   }
 
   /** What is wrong with one queue is its consumer's to report, and must not keep the others from sending. */
@@ -177,40 +151,5 @@ class RabbitMq implements QueueConnector {
       this.#unknownOptions.add(name);
       this.#context.log('warn', `Connector ${this.name} ignores the option "${name}", which it does not know.`);
     }
-  }
-}
-
-class Inbox {
-  readonly channel: Channel;
-  isOpen = true;
-
-  constructor(channel: Channel) {
-    this.channel = channel.on('close', () => (this.isOpen = false));
-  }
-}
-
-class Received implements Delivery {
-  readonly message: Message;
-  readonly redelivered: boolean;
-  isAcknowledged = false;
-  readonly #inbox: Inbox;
-  readonly #raw: AmqpMessage;
-
-  constructor(inbox: Inbox, raw: AmqpMessage, isSubscription: boolean) {
-    this.message = fromAmqp(raw, isSubscription);
-    this.redelivered = raw.fields.redelivered;
-    this.#inbox = inbox;
-    this.#raw = raw;
-  }
-
-  get lost(): boolean {
-    return !this.#inbox.isOpen;
-  }
-
-  async acknowledge(): Promise<void> {
-    if (this.lost) throw new Error('the connection to RabbitMQ was lost');
-    // A second acknowledgement would close the channel.
-    if (!this.isAcknowledged) this.#inbox.channel.ack(this.#raw);
-    this.isAcknowledged = true;
   }
 }
