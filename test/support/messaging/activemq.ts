@@ -3,7 +3,7 @@ import path from 'node:path';
 import { createInterface } from 'node:readline';
 import { provide } from '../../../scripts/setup/needs.ts';
 import { need } from '../../needs/brokers.ts';
-import { makeCertificate } from '../certificate.ts';
+import { selfSigned } from '../certificate.ts';
 import { freePort, startServer, TestProcess } from '../processes.ts';
 import { temporaryFolder } from '../temporary.ts';
 import type { Transport } from './transport.ts';
@@ -25,9 +25,10 @@ const libraries = '/usr/share/activemq/lib/*:/usr/share/activemq/lib/optional/*'
 /** A private broker, with ActiveMQ's own Java client as the other party. The caller stops it. */
 export async function startActiveMq(): Promise<ActiveMq> {
   provide(need);
-  const folder = temporaryFolder();
+  const { cert, key } = selfSigned('DNS:localhost');
+  const folder = temporaryFolder({ 'cert.pem': cert, 'key.pem': key });
   const [openWirePort, port, tlsPort] = await Promise.all([1, 2, 3].map(() => freePort()));
-  const ca = makeCertificate(folder);
+  const ca = path.join(folder, 'cert.pem');
   execFileSync('openssl', 'pkcs12 -export -in cert.pem -inkey key.pem -out keys.p12 -passout pass:keys'.split(' '), {
     cwd: folder,
   });

@@ -3,7 +3,7 @@ import { connect, type ConfirmChannel } from 'amqplib';
 import { condaPrefix } from '../../../scripts/setup/conda.js';
 import { provide } from '../../../scripts/setup/needs.ts';
 import { need } from '../../needs/brokers.ts';
-import { makeCertificate } from '../certificate.ts';
+import { selfSigned } from '../certificate.ts';
 import { freePort, startServer } from '../processes.ts';
 import { temporaryFolder, writeFiles } from '../temporary.ts';
 import type { Letter, Transport } from './transport.ts';
@@ -26,9 +26,10 @@ const password = 'p@ss/word';
 export async function startRabbitMq(major: 3 | 4, queueType = 'classic'): Promise<RabbitMq> {
   provide(need);
   const prefix = major === 4 ? condaPrefix('rabbitmq', need.conda.rabbitmq) : '/usr';
-  const folder = temporaryFolder();
+  const { cert, key } = selfSigned('DNS:localhost');
+  const folder = temporaryFolder({ 'cert.pem': cert, 'key.pem': key });
   const [port, tlsPort, distribution, epmdPort] = await Promise.all([1, 2, 3, 4].map(() => freePort()));
-  const ca = makeCertificate(folder);
+  const ca = path.join(folder, 'cert.pem');
   writeFiles(folder, {
     plugins: '[].',
     'rabbitmq.conf': `

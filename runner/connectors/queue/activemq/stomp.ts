@@ -70,6 +70,8 @@ export class Stomp {
     socket.on('data', (chunk: Buffer) => {
       this.#heardAt = performance.now();
       if (this.isOpen) parser.parseChunk(chunk as unknown as ArrayBuffer);
+      // The broker holds a small frame back until TCP has acknowledged the last, which takes 40 ms unless we send something.
+      if (this.isOpen && this.#beating && chunk.length > 1) socket.write('\n');
     });
     socket.on('error', (error) => this.abandon(error)).on('close', () => this.abandon(new Error('it was closed')));
   }
