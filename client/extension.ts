@@ -1,12 +1,13 @@
 import type { ExtensionContext } from 'vscode';
 import { launching } from './debug/launch.ts';
+import { diagram } from './diagram/diagram.ts';
 import type { Feature } from './feature.ts';
 import { environmentPicker } from './language/environment.ts';
 import { startLanguageClient } from './language/language-client.ts';
 import { paramsFromSample } from './language/params-from-sample.ts';
 import { problemCount } from './language/problem-count.ts';
 
-const features: readonly Feature[] = [problemCount, environmentPicker, paramsFromSample, launching];
+const features: readonly Feature[] = [problemCount, environmentPicker, paramsFromSample, launching, diagram];
 
 export function activate(context: ExtensionContext): void {
   const server = startLanguageClient(context);

@@ -1,4 +1,5 @@
 import type { Connection } from 'vscode-languageserver';
+import { diagram } from './diagram/feature.ts';
 import type { Feature } from './feature.ts';
 import { codeActions } from './features/code-actions.ts';
 import { completion } from './features/completion.ts';
@@ -34,6 +35,7 @@ const features: readonly Feature[] = [
   folding,
   semanticTokens,
   paramsFromSample,
+  diagram,
 ];
 
 export function startServer(connection: Connection): void {

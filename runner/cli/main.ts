@@ -58,6 +58,23 @@ function program(): Command {
     )
     .action(async (path, flags) => exitWith((await import('./test.ts')).test(path, flags)));
 
+  const exporting = command(
+    millrace,
+    'export',
+    'Write a project in another form.',
+    'millrace export svg . > project.svg',
+  );
+  projectCommand(
+    exporting,
+    'svg',
+    "Draw a file's flows, or a folder's project, to standard output.",
+    'millrace export svg orders.flow.yaml --theme dark > orders.svg',
+  )
+    .addOption(new Option('--flow <name>', 'draw just this flow').conflicts('project'))
+    .option('--project', 'draw the project that the file is in')
+    .addOption(new Option('--theme <theme>', 'the colours').choices(['light', 'dark']).default('light'))
+    .action(async (path, flags) => exitWith((await import('./export-svg.ts')).exportSvg(path, flags)));
+
   command(millrace, 'lsp', 'Start the language server on standard input and output.', 'millrace lsp')
     .addOption(new Option('--stdio').hideHelp())
     .addOption(new Option('--clientProcessId <id>').hideHelp())

@@ -1,0 +1,31 @@
+import type { Contribution } from '../contribution.ts';
+
+const hasDiagram = 'resourceLangId == millrace';
+
+export const contributes: Contribution = {
+  // As a custom editor, the diagram gets undo, save and the recovery of unsaved work from VS Code.
+  customEditors: [
+    {
+      viewType: 'millrace.diagram',
+      displayName: 'Millrace Diagram',
+      priority: 'option',
+      selector: ['*.flow.{yaml,yml}', 'millrace.{yaml,yml}', '*.xml'].map((filenamePattern) => ({ filenamePattern })),
+    },
+  ],
+  commands: [
+    { command: 'millrace.openDiagram', title: 'Open Diagram', category: 'Millrace', icon: '$(type-hierarchy-sub)' },
+  ],
+  menus: {
+    'editor/title': [
+      {
+        command: 'millrace.openDiagram',
+        when: `(${hasDiagram}) && activeCustomEditorId != millrace.diagram`,
+        group: 'navigation',
+      },
+    ],
+    'explorer/context': [{ command: 'millrace.openDiagram', when: hasDiagram, group: 'navigation@40' }],
+  },
+  keybindings: [
+    { command: 'millrace.openDiagram', key: 'ctrl+k v', mac: 'cmd+k v', when: `editorTextFocus && (${hasDiagram})` },
+  ],
+};

@@ -1,0 +1,103 @@
+// What lies between and above the nodes, in the graph's own coordinates.
+import { memo } from 'react';
+import { drawLink, drawLinkLabel, linePath } from '../../../language/graph/draw/link.ts';
+import { portPoint } from '../../../language/graph/geometry.ts';
+import type { GraphLink } from '../../../language/graph/graph.ts';
+import * as actions from './actions.ts';
+import { classes, Icon, painted } from './controls.tsx';
+import { describe, lightOf, marksOf } from './marks.ts';
+import { graphOf, nodeOf, state, useStore } from './store.ts';
+
+const looksOf = ({ points, label, style, arrow, place }: GraphLink) =>
+  JSON.stringify([points, label, style, arrow, !place]);
+const looksSame = (a: { link: GraphLink }, b: { link: GraphLink }) =>
+  a.link === b.link || looksOf(a.link) === looksOf(b.link);
+
+export function Links() {
+  const { links } = useStore(graphOf);
+  return (
+    <svg className="layer links" aria-hidden>
+      {links.map((link) => (
+        <Line key={link.id} link={link} />
+      ))}
+      {links.map((link) => link.label && <Label key={link.id} link={link} />)}
+    </svg>
+  );
+}
+
+function useLinkClasses({ id, from, to }: GraphLink): string {
+  return useStore((now) =>
+    classes(
+      now.selected === id && 'selected',
+      now.selected !== undefined && (now.selected === from || now.selected === to) && 'attached',
+      from && lightOf(now, id),
+      marksOf(now, id)?.problems && 'has-problem',
+    ),
+  );
+}
+
+const Line = memo(function Line({ link }: { link: GraphLink }) {
+  return (
+    <g className={useLinkClasses(link)} data-link={link.id}>
+      {painted(drawLink(link))}
+      {link.place && (
+        <path
+          className="hit"
+          d={linePath(link)}
+          onClick={() => actions.select(link.id)}
+          onDoubleClick={() => actions.openDrawer('properties')}
+        >
+          <title>{describe(link)}</title>
+        </path>
+      )}
+    </g>
+  );
+}, looksSame);
+
+const Label = memo(function Label({ link }: { link: GraphLink }) {
+  return <g className={useLinkClasses(link)}>{painted(drawLinkLabel(link)!)}</g>;
+}, looksSame);
+
+/** The link that is being drawn. */
+export function Draft() {
+  const tool = useStore((now) => now.tool);
+  const from = tool?.kind === 'link' && nodeOf(tool.from.node);
+  if (!from) return null;
+  const target = nodeOf(tool.aim?.node);
+  const end = target ? portPoint(target, 'inputs', tool.aim?.port) : tool.pointer;
+  return (
+    <svg className="layer draft" aria-hidden>
+      {end && <path d={linePath({ points: [portPoint(from, 'outputs', tool.from.port), end], curved: true })} />}
+      {end && <circle cx={end.x} cy={end.y} r={4} />}
+    </svg>
+  );
+}
+
+/** A button in each gap where a step can go. */
+export function Slots() {
+  const { slots } = useStore(graphOf);
+  const tool = useStore((now) => now.tool);
+  const into = useStore(({ palette }) => palette?.into);
+  if (tool?.kind === 'link') return null;
+  return (tool?.slots ?? slots).map((slot) => {
+    const isPicked = into?.list === slot.list && into.index === slot.index;
+    return (
+      <button
+        key={[...slot.list, slot.index].join('/')}
+        type="button"
+        className={classes(
+          'slot nopan',
+          (tool || slot.isEmpty) && 'offered',
+          (tool?.aim === slot || isPicked) && 'aimed',
+        )}
+        style={{ translate: `${slot.x}px ${slot.y}px` }}
+        tabIndex={-1}
+        title={`Add a step ${slot.label}`}
+        aria-label={`Add a step ${slot.label}`}
+        onClick={() => !state.tool && actions.openPalette(slot)}
+      >
+        <Icon name="add" />
+      </button>
+    );
+  });
+}
