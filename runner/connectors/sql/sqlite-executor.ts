@@ -1,6 +1,6 @@
 import { DatabaseSync, type SQLInputValue, type SQLOutputValue, type StatementSync } from 'node:sqlite';
 import type { Cell, SqliteReply, SqliteRequest, SqliteRows } from './sqlite-messages.ts';
-import { bindDecimal, readNumber, type Binding, type TableColumn } from './sqlite-numbers.ts';
+import { bindDecimal, bindNumeral, readNumber, type Binding, type TableColumn } from './sqlite-numbers.ts';
 import { placesOf, tokensOf, type Places } from './sqlite-places.ts';
 
 interface Prepared extends Places {
@@ -10,6 +10,7 @@ interface Prepared extends Places {
   readonly changesRows: boolean;
 }
 
+const longNumeral = /^-?(?=.{16})\d+(?:\.\d+)?$/;
 const mostPrepared = 200;
 const constraintCode = 19;
 /** How long to wait for another program's lock. A step's timeout ends the wait sooner. */
@@ -71,13 +72,16 @@ export class SqliteExecutor {
 
   #bind({ table, places }: Places, parameters: readonly Cell[]): Binding[] {
     let columns: readonly TableColumn[] | undefined;
-    return parameters.map((cell, index) => {
-      if (cell === null || typeof cell !== 'object' || 'base64' in cell) return { value: toInput(cell) };
+    const columnAt = (index: number) => {
       const target = places[index]?.column;
-      if (target === undefined) return bindDecimal(cell.decimal, undefined);
+      if (target === undefined) return undefined;
       columns ??= this.#columnsOf(table);
-      const column = columns.find(({ name }, position) => target === position || target === name.toLowerCase());
-      return bindDecimal(cell.decimal, column);
+      return columns.find(({ name }, position) => target === position || target === name.toLowerCase());
+    };
+    return parameters.map((cell, index) => {
+      if (typeof cell === 'string' && longNumeral.test(cell)) return bindNumeral(cell, columnAt(index));
+      if (cell === null || typeof cell !== 'object' || 'base64' in cell) return { value: toInput(cell) };
+      return bindDecimal(cell.decimal, columnAt(index));
     });
   }
 

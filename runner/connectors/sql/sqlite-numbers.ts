@@ -32,6 +32,11 @@ export function bindDecimal(spelling: string, column: TableColumn | undefined): 
   );
 }
 
+/** Text stays text, but a numeric column turns it into a number, which must not lose digits either. */
+export function bindNumeral(text: string, column: TableColumn | undefined): Binding {
+  return column && affinityOf(column.type) === 'numeric' ? bindDecimal(text, column) : { value: text };
+}
+
 /** Gives a column declared as `decimal(10, 2)` its two places back, as other databases do. */
 export function readNumber(value: number | bigint, declaredType: string | null): Cell {
   const scale = Number(/^(?:dec|num)\w*\s*\(\s*\d+\s*,\s*(\d+)/i.exec(declaredType ?? '')?.[1] ?? 0);

@@ -28,7 +28,11 @@ describe('SQLite', () => {
   });
 
   it('refuses to round a number on its way into an exact column', async () => {
-    await assert.rejects(sql`insert into t (amount) values (${wide})`, failure('sql', /amount would lose digits/));
+    for (const value of [wide, wide.spelling])
+      await assert.rejects(sql`insert into t (amount) values (${value})`, failure('sql', /amount would lose digits/));
+    await sql`insert into t (amount, loose) values (${'9007199254740993'}, ${'9007199254740993'})`;
+    const { rows } = await sql`select amount, loose from t`;
+    assert.deepEqual(rows, [{ amount: new Exact('9007199254740993'), loose: '9007199254740993' }]);
   });
 
   it('finds the column of each value', () => {
