@@ -53,7 +53,6 @@ async function bundleLauncher(): Promise<Bundle> {
     entryPoints: ['scripts/build/launcher.ts'],
     platform: 'node',
     target: 'node10',
-    external: ['./main.js'],
     banner: { js: '#!/usr/bin/env node' },
     define: { OLDEST_NODE: JSON.stringify(manifest.engines.node.replace('>=', '')) },
   });
