@@ -1,4 +1,5 @@
 import type { ExtensionContext } from 'vscode';
+import { building } from './build/build.ts';
 import { launching } from './debug/launch.ts';
 import { diagram } from './diagram/diagram.ts';
 import type { Feature } from './feature.ts';
@@ -7,7 +8,7 @@ import { startLanguageClient } from './language/language-client.ts';
 import { paramsFromSample } from './language/params-from-sample.ts';
 import { problemCount } from './language/problem-count.ts';
 
-const features: readonly Feature[] = [problemCount, environmentPicker, paramsFromSample, launching, diagram];
+const features: readonly Feature[] = [building, problemCount, environmentPicker, paramsFromSample, launching, diagram];
 
 export function activate(context: ExtensionContext): void {
   const server = startLanguageClient(context);

@@ -20,6 +20,7 @@ export const limits = {
     of: "Bodies in the debugger's history",
     beyond: 'The earliest are forgotten.',
   },
+  buildHistory: { value: 50, of: 'Builds in the build history', beyond: 'The earliest are forgotten.' },
   cacheKeys: { value: 100_000, of: 'Keys in the cache', beyond: 'The least recently used go.' },
   throttleWaiters: { value: 10_000, of: 'Requests waiting on one throttle', beyond: 'The next gets a 429.' },
   dataDepth: { value: 500, of: 'Nesting of JSON or XML that is read', beyond: 'It is refused; a request gets a 400.' },

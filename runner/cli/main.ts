@@ -3,6 +3,7 @@ import { logLevels } from '../../language/flow/steps/log.ts';
 import manifest from '../../package.json' with { type: 'json' };
 import { SetupError } from '../engine/failure.ts';
 import { UsageError } from '../host/usage-error.ts';
+import { command, example, exitWith, projectCommand } from './command.ts';
 import { logFormats } from './log-output.ts';
 
 /** The `millrace` command. Each command's module loads only when it is asked for, and gives the exit code. */
@@ -44,6 +45,7 @@ function program(): Command {
     'millrace run . --env staging --port 9000 --watch',
   )
     .option('--port <number>', 'the port of the main listener; 0 picks a free one', parsePort)
+    .option('--host <address>', 'where listeners that name no host listen; 0.0.0.0 lets other machines in')
     .option('--data <folder>', 'where queues and databases are kept (default: .millrace in the project)')
     .option('--watch', 'reload when a file is saved')
     .option('--proceed', 'run the sound flows although others have errors')
@@ -75,6 +77,18 @@ function program(): Command {
     .addOption(new Option('--theme <theme>', 'the colours').choices(['light', 'dark']).default('light'))
     .action(async (path, flags) => exitWith((await import('./export-svg.ts')).exportSvg(path, flags)));
 
+  projectCommand(
+    millrace,
+    'build',
+    'Write a folder that runs the project with only Node.',
+    'millrace build --env production --out ../release',
+  )
+    .option('--out <folder>', 'where to write it (default: build in the project)')
+    .option('--proceed', 'build in spite of warnings, and of errors inside flows')
+    .option('--history', 'list past builds and their problems instead')
+    .option('--json', 'write the result as JSON')
+    .action(async (path, flags) => exitWith((await import('./build.ts')).build(path, flags)));
+
   command(millrace, 'lsp', 'Start the language server on standard input and output.', 'millrace lsp')
     .addOption(new Option('--stdio').hideHelp())
     .addOption(new Option('--clientProcessId <id>').hideHelp())
@@ -85,24 +99,6 @@ function program(): Command {
   );
 
   return millrace;
-}
-
-function command(parent: Command, name: string, description: string, usage: string): Command {
-  return parent.command(name).description(description).addHelpText('after', example(usage));
-}
-
-function projectCommand(...args: Parameters<typeof command>): Command {
-  return command(...args)
-    .argument('[path]', "a project's folder, or a file", '.')
-    .option('--env <name>', 'the environment to use');
-}
-
-function example(usage: string): string {
-  return `\nExample:\n  ${usage}`;
-}
-
-async function exitWith(code: number | Promise<number>): Promise<void> {
-  process.exitCode = await code;
 }
 
 function parsePort(text: string): number {

@@ -1,5 +1,6 @@
 import type { LogLevel } from '../engine/log.ts';
-import { diagnosticLine, reloadAndReport } from '../host/reloading.ts';
+import { findingLine } from '../host/finding.ts';
+import { reloadAndReport, reportFindings } from '../host/reloading.ts';
 import { Runner } from '../host/runner.ts';
 import { BlockedError } from '../host/verdict.ts';
 import { watchProject } from '../host/watch.ts';
@@ -8,6 +9,7 @@ import { terminalSink, type logFormats } from './log-output.ts';
 export interface RunFlags {
   readonly env?: string;
   readonly port?: number;
+  readonly host?: string;
   readonly data?: string;
   readonly watch?: boolean;
   readonly proceed?: boolean;
@@ -19,9 +21,9 @@ export interface RunFlags {
 export async function run(path: string, flags: RunFlags): Promise<number> {
   const runner = checkedRunner(path, flags);
   if (!runner) return 1;
-  const { project, diagnostics } = runner.verdict;
+  const { project } = runner.verdict;
   const { log } = runner.runtime;
-  for (const each of diagnostics) log(each.severity === 'error' ? 'error' : 'warn', diagnosticLine(project, each));
+  reportFindings(runner);
 
   const { promise: stopped, resolve } = Promise.withResolvers<void>();
   let signals = 0;
@@ -59,13 +61,16 @@ function readyLine(urls: readonly string[], { logFormat }: RunFlags): string {
     : message;
 }
 
-function checkedRunner(path: string, { env, port, data, proceed, logFormat, logLevel }: RunFlags): Runner | undefined {
+function checkedRunner(
+  path: string,
+  { env, port, host, data, proceed, logFormat, logLevel }: RunFlags,
+): Runner | undefined {
   try {
-    return new Runner({ path, environment: env, port, data, proceed, sink: terminalSink(logFormat, logLevel) });
+    return new Runner({ path, environment: env, port, host, data, proceed, sink: terminalSink(logFormat, logLevel) });
   } catch (error) {
     if (!(error instanceof BlockedError)) throw error;
-    const { project, errors, canProceed } = error.verdict;
-    for (const each of errors) console.error(diagnosticLine(project, each));
+    const { errors, canProceed } = error.verdict;
+    for (const each of errors) console.error(findingLine(each));
     console.error(
       `${error.message} Nothing was started.${canProceed ? ' Add --proceed to run the flows that have none.' : ''}`,
     );

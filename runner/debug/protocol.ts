@@ -1,3 +1,5 @@
+import type { Finding } from '../host/finding.ts';
+
 // What the adapter speaks beyond DAP. The client imports only these types.
 
 export interface LaunchArguments {
@@ -13,20 +15,13 @@ export interface LaunchArguments {
   readonly noDebug?: boolean;
 }
 
-/** Where a part of a flow starts. Lines and columns count from 1. */
-export interface Place {
-  readonly file: string;
-  readonly line: number;
-  readonly column: number;
-}
-
 /** The bodies of the adapter's own events, by name. */
 export interface CustomEvents {
   /** All triggers are open, after the start or a reload. */
   'millrace/ready': { readonly urls: readonly string[]; readonly isReload: boolean };
   /** The launch was refused. With `canProceed`, launching again with `proceed` runs the sound flows. */
   'millrace/blocked': {
-    readonly errors: readonly (Place & { readonly message: string })[];
+    readonly errors: readonly Finding[];
     readonly canProceed: boolean;
   };
   /** A saved file has errors, so the last good version is still running. */

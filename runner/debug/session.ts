@@ -1,7 +1,7 @@
 import type { DebugProtocol as Dap } from '@vscode/debugprotocol';
 import { messageOf } from '../engine/failure.ts';
-import { positionOf } from '../engine/place.ts';
-import { diagnosticLine, reloadAndReport } from '../host/reloading.ts';
+import { findingLine } from '../host/finding.ts';
+import { reloadAndReport, reportFindings } from '../host/reloading.ts';
 import { Runner } from '../host/runner.ts';
 import { BlockedError } from '../host/verdict.ts';
 import { watchProject } from '../host/watch.ts';
@@ -71,9 +71,8 @@ class Session {
   /** Breakpoints are set first, so that start-up flows can stop at them. */
   async #start(runner: Runner, configured: Promise<void> | undefined): Promise<void> {
     await configured;
-    const { project, diagnostics } = runner.verdict;
-    for (const each of diagnostics)
-      runner.runtime.log(each.severity === 'error' ? 'error' : 'warn', diagnosticLine(project, each));
+    const { project } = runner.verdict;
+    reportFindings(runner);
     try {
       const urls = await runner.start();
       watchProject(project.folder, () => void this.#reload(runner));
@@ -98,13 +97,9 @@ class Session {
     else this.connection.notify('millrace/reloadRefused', {});
   }
 
-  #blocked({ verdict: { project, errors, canProceed }, message }: BlockedError): Error {
-    const placed = errors.flatMap((error) => {
-      const file = project.files.find(({ path }) => path === error.file);
-      return file ? [{ file: file.path, ...positionOf(file, error), message: error.message }] : [];
-    });
-    this.connection.notify('millrace/blocked', { errors: placed, canProceed });
-    return new QuietError([message, ...errors.map((error) => diagnosticLine(project, error))].join('\n'));
+  #blocked({ verdict: { errors, canProceed }, message }: BlockedError): Error {
+    this.connection.notify('millrace/blocked', { errors, canProceed });
+    return new QuietError([message, ...errors.map(findingLine)].join('\n'));
   }
 
   #stop(): Promise<unknown> {

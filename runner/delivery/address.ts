@@ -14,7 +14,7 @@ type Addressed = ModelNode & Pick<QueueTrigger, 'holder' | 'options'> & { readon
 /** What the `holder`, `options` and `exchange` of a trigger or `publish` come to. Only a holder gives a name. */
 export function resolveAddress(fields: Addressed, projectFolder: string): { name?: string; options?: Options } {
   const { holder, exchange } = fields;
-  const held = holder && splitHeld(settingOf(holder.name, projectFolder) ?? holder.default);
+  const held = holder && splitHeld(heldQueue(holder.name, projectFolder) ?? holder.default);
   if (held?.name === '') throw setupErrorAt(fields.$file, spanOf(fields, 'holder'), 'The holder names no queue.');
   const entries = [...optionsIn(fields, 'options', fields.options), ...optionsIn(fields, 'holder', held?.options)];
   if (exchange !== undefined) entries.unshift(['exchange', exchange]);
@@ -30,7 +30,8 @@ function optionsIn(fields: ModelNode, field: string, written = ''): [string, str
   });
 }
 
-function settingOf(holder: string, projectFolder: string): string | undefined {
+/** What appSettings.yml says that a holder stands for. */
+export function heldQueue(holder: string, projectFolder: string): string | undefined {
   const path = ['appSettings.yml', 'appSettings.yaml'].map((name) => join(projectFolder, name)).find(existsSync);
   if (!path) return undefined;
   const file = { path, text: readText(path) };

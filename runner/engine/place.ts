@@ -16,8 +16,12 @@ export function positionOf(file: SourceFile, span: Span): { line: number; column
 /** `file:line:column`, which terminals turn into a link. */
 export function placeOf(file: SourceFile, span: Span): string {
   const { line, column } = positionOf(file, span);
-  const near = relative('.', file.path);
-  return `${near.startsWith('..') ? file.path : near}:${line}:${column}`;
+  return `${shortPath(file.path)}:${line}:${column}`;
+}
+
+export function shortPath(path: string): string {
+  const near = relative('.', path);
+  return near.startsWith('..') ? path : near;
 }
 
 export function setupErrorAt(file: SourceFile, span: Span, message: string): SetupError {

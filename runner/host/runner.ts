@@ -1,3 +1,4 @@
+import { isWritten } from '../../language/flow/model.ts';
 import { limits } from '../../language/limits.ts';
 import type { Project } from '../../language/project/project.ts';
 import type { Generation } from '../engine/generation.ts';
@@ -13,6 +14,8 @@ export interface RunnerOptions extends Omit<RuntimeOptions, 'dataFolder'> {
   readonly path: string;
   readonly environment?: string | undefined;
   readonly port?: number | undefined;
+  /** For listeners that name no `host`. */
+  readonly host?: string | undefined;
   readonly data?: string | undefined;
   /** Runs the sound flows although others have errors. */
   readonly proceed?: boolean | undefined;
@@ -99,7 +102,7 @@ export class Runner {
   }
 
   async #prepare({ project, faultyFlows }: Verdict): Promise<Deployment> {
-    const input = { project: withPort(project, this.#options.port), env: readEnvironment(project.folder), faultyFlows };
+    const input = { project: withAddresses(project, this.#options), env: readEnvironment(project.folder), faultyFlows };
     const deployment = await Deployment.prepare(this.runtime, input);
     this.#live.set(deployment, undefined);
     return deployment;
@@ -130,15 +133,20 @@ export class Runner {
 }
 
 /** `--port N` moves the main listener: `api` if a flow uses it, else the first in use. Port 0 frees them all. */
-function withPort(project: Project, port: number | undefined): Project {
-  if (port === undefined) return project;
+function withAddresses(project: Project, { port, host }: RunnerOptions): Project {
+  if (port === undefined && host === undefined) return project;
   const used = [...project.flows.values()].flatMap((flow) =>
     flow.exclude ? [] : (flow.trigger?.http?.connector ?? []),
   );
   const main = used.includes('api') ? 'api' : (used[0] ?? 'api');
   const connectors = new Map(project.connectors);
   for (const [name, connector] of connectors) {
-    if (connector.type === 'listener' && (port === 0 || name === main)) connectors.set(name, { ...connector, port });
+    if (connector.type !== 'listener') continue;
+    connectors.set(name, {
+      ...connector,
+      ...(port !== undefined && (port === 0 || name === main) && { port }),
+      ...(host !== undefined && !isWritten(connector, 'host') && { host }),
+    });
   }
   return { ...project, connectors };
 }

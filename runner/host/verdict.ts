@@ -1,13 +1,13 @@
-import type { Diagnostic } from '../../language/diagnostic.ts';
 import type { Project } from '../../language/project/project.ts';
 import { checkProject } from '../../language/rules/check.ts';
+import { findingsOf, type Finding } from './finding.ts';
 
 /** What stands between a project and running it. */
 export interface Verdict {
   readonly project: Project;
   /** Errors and warnings, less those in test files. */
-  readonly diagnostics: readonly Diagnostic[];
-  readonly errors: readonly Diagnostic[];
+  readonly diagnostics: readonly Finding[];
+  readonly errors: readonly Finding[];
   /** Whether every error is inside a flow, so that the others can work. */
   readonly canProceed: boolean;
   readonly faultyFlows: ReadonlySet<string>;
@@ -21,8 +21,8 @@ export function judge(project: Project): Verdict {
   const errors = diagnostics.filter(({ severity }) => severity === 'error');
   return {
     project,
-    diagnostics,
-    errors,
+    diagnostics: findingsOf(project, diagnostics),
+    errors: findingsOf(project, errors),
     canProceed: errors.every(({ flow }) => flow !== undefined),
     faultyFlows: new Set(errors.flatMap(({ flow }) => flow ?? [])),
   };
