@@ -58,6 +58,12 @@ export const limits = {
     beyond: 'The file gets a `yaml-syntax` error.',
   },
   sqlParameters: { value: 32_766, of: 'Values bound in one SQL statement', beyond: 'The step fails.' },
+  xmlSize: {
+    value: 64_000_000,
+    of: 'Characters in an XML source file',
+    beyond: 'The file gets an `xml-syntax` error.',
+  },
+  xmlDepth: { value: 500, of: 'Nesting in an XML source file', beyond: 'The file gets an `xml-syntax` error.' },
   testRuns: { value: 20_000, of: 'Runs in one flow test', beyond: 'The test fails as never at rest.' },
   testWaits: { value: 100_000, of: 'Waits and delays in one flow test', beyond: 'The test fails as never at rest.' },
   testTime: {
