@@ -38,7 +38,9 @@ class Reading {
   document(): YamlDocument {
     let result = build(this.#masked, this.#grafts);
     if (result instanceof YAMLException || result.builder.isSuspect) {
-      const masks = findSlips(this.#text).map((slip) => this.#repair(slip));
+      const isValid = !(result instanceof YAMLException);
+      const slips = findSlips(this.#text).filter(({ kind }) => !isValid || kind === 'misread');
+      const masks = slips.map((slip) => this.#repair(slip));
       if (masks.length > 0) result = this.#buildWith(masks);
     }
     for (let repairs = 0; result instanceof YAMLException; repairs++) {
@@ -81,7 +83,7 @@ class Reading {
       return this.#graft(span, this.#verbatim(span));
     }
     if (slip.kind === 'bare-word') {
-      const fix = replaceWith('Write it as a key', span, asKey(source));
+      const fix = /^\w/.test(source) ? replaceWith('Write it as a key', span, asKey(source)) : undefined;
       this.#problems.push(syntaxProblem(span, 'A key needs a colon and a space after it, as in `name: value`.', fix));
       return this.#blank(span);
     }
@@ -122,8 +124,10 @@ function build(text: string, grafts: ReadonlyMap<number, YamlNode>) {
     const builder = new TreeBuilder(text, parseEvents(text, { maxDepth: limits.yamlDepth.value }), grafts);
     return { root: builder.root(), builder };
   } catch (error) {
-    if (error instanceof YAMLException) return error;
-    throw error;
+    if (!(error instanceof YAMLException)) throw error;
+    if (!error.reason.includes('maxDepth')) return error;
+    const start = error.mark?.position ?? 0;
+    throw new TooLarge('yamlDepth', { start, end: start });
   }
 }
 

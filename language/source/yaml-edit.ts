@@ -128,7 +128,7 @@ class Editor {
     };
     if (parent?.kind === 'list') throw missing(path);
     if (parent?.kind !== 'map' || (parent.written.length === 0 && written.body.length > 0)) {
-      return this.set(parentPath, { flow: () => `{ ${added.flow()} }`, body: added.lines });
+      return this.set(parentPath, { flow: () => `{ ${added.flow()} }`, body: added.lines }, before);
     }
     const index = parent.written.findIndex(({ name }) => before.includes(name));
     const edits = insertMember(this.layout, parent, index < 0 ? parent.written.length : index, added);

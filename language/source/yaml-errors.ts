@@ -2,7 +2,7 @@ import type { YAMLException } from 'js-yaml';
 import type { Problem } from '../diagnostic.ts';
 import { columnAt, lineEnd, lineStart } from './lines.ts';
 import type { Span } from './span.ts';
-import { syntaxProblem, TooLarge } from './yaml-problems.ts';
+import { syntaxProblem } from './yaml-problems.ts';
 import { matchEnd, skipSpaces, skipTrivia, trimmedEnd } from './yaml-scan.ts';
 
 const misaligned = 'This line does not line up with those around it. Check its indentation.';
@@ -29,7 +29,6 @@ const token = /[^\s:,]+|[^\r\n]/y;
 /** One of js-yaml's errors in plain words, and the text to leave out so that the rest can be read. */
 export function explainError(text: string, { reason, mark }: YAMLException): { problem: Problem; skip: Span } {
   let at = Math.min(mark?.position ?? 0, text.length);
-  if (reason.includes('maxDepth')) throw new TooLarge('yamlDepth', { start: at, end: Math.min(at + 1, text.length) });
   // An error at the end of a line, or of the file, belongs to the last token.
   if (skipSpaces(text, at) >= lineEnd(text, at)) at = Math.max(0, trimmedEnd(text, 0, at) - 1);
   const line = lineStart(text, at);

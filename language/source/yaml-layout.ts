@@ -79,11 +79,11 @@ export class Layout {
     while (this.startsLine(start) && start > column) {
       const end = this.lineBefore(start);
       const line = lineStart(this.text, end);
-      // The file's own heading, and steps that are commented out, belong to no one.
-      if (line === 0 && column === 0) break;
       if (skipSpaces(this.text, line) !== line + column) break;
+      // A step that is commented out belongs to no one, nor does the file's own heading.
       if (!/^#(?!\s*- |\s\s)/.test(this.text.slice(line + column, end))) break;
       start = line + column;
+      if (start === 0) return offset;
     }
     return start;
   }

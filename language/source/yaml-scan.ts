@@ -50,7 +50,7 @@ export function quoteEnd(text: string, start: number, limit: number): number {
 
 /** The end of the bracket that opens at `start` in an expression, or -1 if it is still open at the line's end. */
 export function bracketEnd(text: string, start: number): number {
-  let depth = 0;
+  const closers: string[] = [];
   let quote = '';
   for (let at = start; at < text.length; at++) {
     const char = text[at]!;
@@ -59,8 +59,11 @@ export function bracketEnd(text: string, start: number): number {
       if (char === '\\') at++;
       else if (char === quote) quote = '';
     } else if (char === '"' || char === "'") quote = char;
-    else if ('{[('.includes(char)) depth++;
-    else if ('}])'.includes(char) && --depth === 0) return at + 1;
+    else if ('{[('.includes(char)) closers.push('}])'['{[('.indexOf(char)]!);
+    else if ('}])'.includes(char)) {
+      if (closers.pop() !== char) break;
+      if (closers.length === 0) return at + 1;
+    }
   }
   return -1;
 }

@@ -21,6 +21,7 @@ function faultOf(path: string): string | undefined {
   if (twice) return `The path captures \`{${twice}}\` twice. Rename one.`;
   if (/[{}]/.test(path.replace(/\{\w+\*?\}/g, ''))) return 'Braces in a path hold a name, as in `{id}` or `{rest*}`.';
   if (/\*\}./.test(path)) return '`{name*}` captures the rest of the path, so it must come last.';
+  if (/\*(?!\})/.test(path)) return 'Write `{name}` to match any segment, or `{name*}` to match the rest of the path.';
   if (path.includes('?')) return 'A path has no query. Read those values with params that say `from: query`.';
   const colon = /\/:(\w+)/.exec(path)?.[1];
   return colon && `Write \`{${colon}}\` to capture a segment.`;
