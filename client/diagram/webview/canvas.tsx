@@ -20,7 +20,7 @@ import { SelectionTools } from './selection-tools.tsx';
 import { graphOf, remembered, state, update, useStore, type State } from './store.ts';
 import { attach, zoomRange } from './viewport.ts';
 
-const nodeTypes = { default: NodeView };
+const nodeTypes = { item: NodeView };
 /** Past this many nodes, only those in sight are in the page. */
 const manyNodes = 250;
 
@@ -43,7 +43,14 @@ const flowNodesOf = remembered(({ nodes }: Graph): FlowNode[] => {
       const size = { width, height, measured: { width, height }, handles: [] };
       const flowNode = isSame
         ? old
-        : { id, position: { x, y }, ...size, data: old?.data ?? { node }, zIndex: isContainer(node) ? 0 : 2 };
+        : {
+            id,
+            type: 'item',
+            position: { x, y },
+            ...size,
+            data: old?.data ?? { node },
+            zIndex: isContainer(node) ? 0 : 2,
+          };
       entry = { source, looks, flowNode };
     }
     drawn.set(source.id, entry);
