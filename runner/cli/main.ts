@@ -5,6 +5,7 @@ import { SetupError } from '../engine/failure.ts';
 import { UsageError } from '../host/usage-error.ts';
 import { command, example, exitWith, projectCommand } from './command.ts';
 import { logFormats } from './log-output.ts';
+import { declareQueueCommands } from './queue-commands.ts';
 
 /** The `millrace` command. Each command's module loads only when it is asked for, and gives the exit code. */
 export async function main(argv: readonly string[]): Promise<void> {
@@ -59,6 +60,8 @@ function program(): Command {
       new Option('--reporter <name>', 'how results are written').choices(['spec', 'junit', 'json']).default('spec'),
     )
     .action(async (path, flags) => exitWith((await import('./test.ts')).test(path, flags)));
+
+  declareQueueCommands(millrace);
 
   const exporting = command(
     millrace,
