@@ -9,6 +9,11 @@ export const limits = {
     of: 'Time for runs to finish after a signal or a reload',
     beyond: 'They are cancelled, rolled back and logged.',
   },
+  historyRuns: {
+    value: 200,
+    of: 'Runs that the debugger remembers',
+    beyond: 'The flow with the most forgets its earliest.',
+  },
   historySteps: {
     value: 2_000,
     of: 'Steps that the debugger remembers of one run',
@@ -21,6 +26,11 @@ export const limits = {
     beyond: 'The earliest are forgotten.',
   },
   buildHistory: { value: 50, of: 'Builds in the build history', beyond: 'The earliest are forgotten.' },
+  consoleLines: {
+    value: 1_000,
+    of: 'Log lines in the Debug Console in one second',
+    beyond: 'The rest are left out, and counted.',
+  },
   cacheKeys: { value: 100_000, of: 'Keys in the cache', beyond: 'The least recently used go.' },
   throttleWaiters: { value: 10_000, of: 'Requests waiting on one throttle', beyond: 'The next gets a 429.' },
   dataDepth: { value: 500, of: 'Nesting of JSON or XML that is read', beyond: 'It is refused; a request gets a 400.' },

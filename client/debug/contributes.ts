@@ -4,7 +4,7 @@ const launch = { type: 'millrace', request: 'launch', name: 'Run flows', program
 
 export const contributes: Contribution = {
   activationEvents: ['onDebugResolve:millrace'],
-  breakpoints: [{ language: 'millrace' }],
+  breakpoints: [{ language: 'millrace' }, { language: 'xml' }],
   debuggers: [
     {
       type: 'millrace',

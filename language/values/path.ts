@@ -2,10 +2,10 @@ import { ValueError } from './error.ts';
 import { asList, fieldOf } from './objects.ts';
 import type { Value } from './value.ts';
 
-const each = Symbol('each');
+export const each = Symbol('each');
 
 /** A key, an index, or `[]`. */
-type Segment = string | number | typeof each;
+export type Segment = string | number | typeof each;
 type Reader = (value: Value) => Value;
 
 const quoted = String.raw`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'`;
@@ -14,7 +14,7 @@ const segmentPattern = new RegExp(
   'y',
 );
 
-function parsePath(path: string): Segment[] | { error: string } {
+export function parsePath(path: string): Segment[] | { error: string } {
   const segments: Segment[] = [];
   let position = 0;
   do {

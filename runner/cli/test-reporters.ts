@@ -3,7 +3,8 @@ import { styleText } from 'node:util';
 import { escapeXml } from '../../language/formats/xml-writer.ts';
 import { placeOf, positionOf } from '../engine/place.ts';
 import { diffOf } from '../testing/difference.ts';
-import type { Place, TestFailure, TestResult } from '../testing/result.ts';
+import { plainResult } from '../testing/plain-result.ts';
+import type { TestFailure, TestResult } from '../testing/result.ts';
 import { textLine } from './log-output.ts';
 
 interface Reporter {
@@ -102,20 +103,8 @@ function element(name: string, attributes: Record<string, string | number>, chil
 }
 
 function json(): Reporter {
-  const located = ({ file, span }: Place) => ({ file: file.path, ...positionOf(file, span) });
   return {
-    result(result) {
-      const failures = result.failures.map(({ file, span, ...rest }) => ({ ...located({ file, span }), ...rest }));
-      const log = result.log.map((record) => textLine(record, false));
-      const covered = [...result.covered].map(([step, attempts]) => ({
-        ...located({ file: step.$file, span: step.$node }),
-        attempts,
-      }));
-      const { title, duration } = result;
-      console.log(
-        JSON.stringify({ title, ...located(result), passed: failures.length === 0, duration, failures, log, covered }),
-      );
-    },
+    result: (result) => console.log(JSON.stringify(plainResult(result))),
     end: (_, summary) => console.error(summary),
   };
 }

@@ -1,14 +1,10 @@
-import { existsSync } from 'node:fs';
 import type { DebugProtocol } from '@vscode/debugprotocol';
 import { truthOf } from '../../language/expression/operators.ts';
 import type { ModelNode } from '../../language/flow/model.ts';
-import { addressOf, partsOfFlow, spanOfPart } from '../../language/flow/parts.ts';
-import { fileKindOf } from '../../language/project/membership.ts';
-import { parseFile } from '../../language/project/parsed-file.ts';
+import { addressOf } from '../../language/flow/parts.ts';
 import { messageOf } from '../engine/failure.ts';
 import type { Frame } from '../engine/frame.ts';
-import { positionOf } from '../engine/place.ts';
-import { readText } from '../host/load-project.ts';
+import { partsAt, partsInFile, whereBreakpointsGo } from './binding.ts';
 import { expressionEvaluator, messageEvaluator, type Evaluator } from './evaluate.ts';
 import { canonicalPath } from './paths.ts';
 
@@ -44,7 +40,7 @@ export class Breakpoints {
   #found = new WeakMap<ModelNode, readonly Breakpoint[]>();
   #count = 0;
 
-  set(path: string, asked: readonly DebugProtocol.SourceBreakpoint[]): BreakpointState[] {
+  async set(path: string, asked: readonly DebugProtocol.SourceBreakpoint[]): Promise<BreakpointState[]> {
     const breakpoints = asked.map((each): Breakpoint => {
       const id = ++this.#count;
       return {
@@ -58,23 +54,24 @@ export class Breakpoints {
     });
     if (breakpoints.length > 0) this.#byFile.set(canonicalPath(path), breakpoints);
     else this.#byFile.delete(canonicalPath(path));
-    this.#bind(path, breakpoints);
+    await this.#bind(path, breakpoints);
     return breakpoints.map(({ state }) => state);
   }
 
   /** After files have changed. Gives those that have moved, or gained or lost their step. */
-  rebind(): BreakpointState[] {
-    return [...this.#byFile].flatMap(([path, breakpoints]) => {
+  async rebind(): Promise<BreakpointState[]> {
+    const changes = [...this.#byFile].map(async ([path, breakpoints]) => {
       const before = breakpoints.map(({ state }) => JSON.stringify(state));
-      this.#bind(path, breakpoints);
+      await this.#bind(path, breakpoints);
       return breakpoints.map(({ state }) => state).filter((state, index) => JSON.stringify(state) !== before[index]);
     });
+    return (await Promise.all(changes)).flat();
   }
 
   /** Counts a hit, writes log messages, and gives the ids of the breakpoints that stop here. */
   hit(part: ModelNode, frame: Frame): number[] | undefined {
     if (this.#byFile.size === 0) return undefined;
-    const stopping = this.#at(part).filter((breakpoint) => {
+    const stopping = this.at(part).filter((breakpoint) => {
       const { rules } = breakpoint;
       if (rules instanceof Error || !holds(rules, frame, part)) return false;
       if (rules.takesHit?.(++breakpoint.hits) === false) return false;
@@ -86,10 +83,10 @@ export class Breakpoints {
 
   /** For going through history, where nothing is counted or logged again. */
   wouldStop(part: ModelNode, frame: Frame): boolean {
-    return this.#at(part).some(({ rules }) => !(rules instanceof Error) && !rules.message && holds(rules, frame, part));
+    return this.at(part).some(({ rules }) => !(rules instanceof Error) && !rules.message && holds(rules, frame, part));
   }
 
-  #at(part: ModelNode): readonly Breakpoint[] {
+  at(part: ModelNode): readonly Breakpoint[] {
     let found = this.#found.get(part);
     if (!found) {
       const inFile = this.#byFile.get(canonicalPath(part.$file.path)) ?? [];
@@ -99,47 +96,17 @@ export class Breakpoints {
     return found;
   }
 
-  #bind(path: string, breakpoints: readonly Breakpoint[]): void {
+  async #bind(path: string, breakpoints: readonly Breakpoint[]): Promise<void> {
+    const parts = await partsInFile(path);
     this.#found = new WeakMap();
-    const parts = partsInFile(path);
     for (const breakpoint of breakpoints) {
       const { id, asked, rules } = breakpoint;
       const targets = partsAt(parts, asked.line);
       breakpoint.addresses = targets.map(({ address }) => address);
-      const message =
-        rules instanceof Error
-          ? rules.message
-          : targets[0]
-            ? undefined
-            : 'Put a breakpoint on a step, a handler, a response or a flow.';
+      const message = rules instanceof Error ? rules.message : targets[0] ? undefined : whereBreakpointsGo(path);
       breakpoint.state = { id, verified: !message, line: targets[0]?.line ?? asked.line, message };
     }
   }
-}
-
-interface PartLines {
-  readonly address: string;
-  readonly line: number;
-  readonly lastLine: number;
-}
-
-function partsInFile(path: string): PartLines[] {
-  if (fileKindOf(path) !== 'flow' || !existsSync(path)) return [];
-  const file = parseFile('flow', { path, text: readText(path) });
-  return (file.model?.flows ?? []).flatMap(({ value }) =>
-    partsOfFlow(value).map((part) => {
-      const { start, end } = spanOfPart(part);
-      const lineAt = (offset: number) => positionOf(file, { start: offset, end: offset }).line;
-      return { address: addressOf(part), line: lineAt(start), lastLine: lineAt(Math.max(start, end - 1)) };
-    }),
-  );
-}
-
-/** The innermost part that holds a line. Of several that start on it, the outermost; an anchor may stand in several places. */
-function partsAt(parts: readonly PartLines[], line: number): PartLines[] {
-  const holding = parts.filter((part) => part.line <= line && line <= part.lastLine);
-  const nearest = holding.filter((part) => part.line === Math.max(...holding.map((each) => each.line)));
-  return nearest.filter((part) => !nearest.some((outer) => part.address.startsWith(`${outer.address}.`)));
 }
 
 function rulesOf({ condition, hitCondition, logMessage }: DebugProtocol.SourceBreakpoint): Rules | Error {

@@ -2,14 +2,17 @@ import type { ModelNode } from '../../language/flow/model.ts';
 import { isStep } from '../../language/flow/parts.ts';
 import type { Failure } from '../engine/failure.ts';
 import type { Frame } from '../engine/frame.ts';
+import type { Generation } from '../engine/generation.ts';
 import type { MaybePromise } from '../engine/maybe-promise.ts';
-import type { Observer, Sent } from '../engine/observer.ts';
+import type { Observer, Sent, Waypoint } from '../engine/observer.ts';
+import type { FlowRequest } from '../engine/request.ts';
 import type { Outcome } from '../engine/run-flow.ts';
 import type { Breakpoints } from './breakpoints.ts';
 import type { PausableClock } from './pausable-clock.ts';
 import type { Recorder, TraceListener } from './recorder.ts';
 import { endsStep, hasConsumer, isWorthStopping, type StepMode } from './stepping.ts';
 import { Moment, type Thread } from './trace.ts';
+import { momentAt, partAt } from './waypoints.ts';
 
 export const failureFilters = {
   unhandled: 'Unhandled failures',
@@ -49,6 +52,7 @@ export class Controller implements Observer, TraceListener {
   readonly #clock: PausableClock;
   readonly #stopped: (stop: Stop) => void;
   readonly #held = new Map<Thread, Held>();
+  readonly #passing = new WeakSet<Moment>();
   #step: { readonly mode: StepMode; readonly from: Moment; message?: string } | undefined;
   #releaseTimer: NodeJS.Timeout | undefined;
   #isDetached = false;
@@ -79,6 +83,9 @@ export class Controller implements Observer, TraceListener {
   /** Lets everything go on. With a step, its thread goes first. */
   resume(step?: { readonly mode: StepMode; readonly from: Moment }): void {
     this.#step = step;
+    // From a waypoint, the next step is wherever its message goes.
+    const passed = step && this.#passing.has(step.from) && step.from.frame.run.request.message?.id;
+    if (step && typeof passed === 'string') this.#step = { ...step, message: passed };
     this.stop = undefined;
     this.#clock.resume();
     const first = step && this.#held.get(step.from.thread);
@@ -96,6 +103,18 @@ export class Controller implements Observer, TraceListener {
 
   arrived(moment: Moment): MaybePromise<void> {
     return this.#hold(moment, () => this.#reasonToStop(moment));
+  }
+
+  passing(waypoint: Waypoint, generation: Generation, message: FlowRequest): MaybePromise<void> {
+    const part = partAt(waypoint);
+    const mayStop = this.stop || this.#step || this.stopsOnEntry || this.#breakpoints.at(part).length > 0;
+    if (this.#isDetached || !mayStop) return undefined;
+    return momentAt(part, generation, message).then(async (moment) => {
+      this.#passing.add(moment);
+      await this.arrived(moment);
+      moment.thread.hasEnded = true;
+      for (const listener of this.#recorder.listeners) listener.threadEnded?.(moment.thread);
+    });
   }
 
   /** Stepping into a `publish` goes on in the run that consumes its message, if this runner has one for it. */

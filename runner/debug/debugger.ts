@@ -51,8 +51,8 @@ export class Debugger {
     connection.handle({ ...this.#inspection.handlers, ...this.#handlers() });
   }
 
-  rebindBreakpoints(): void {
-    for (const state of this.#breakpoints.rebind())
+  async rebindBreakpoints(): Promise<void> {
+    for (const state of await this.#breakpoints.rebind())
       this.#connection.notify('breakpoint', { reason: 'changed', breakpoint: this.#forClient(state) });
   }
 
@@ -69,9 +69,10 @@ export class Debugger {
       this.#afterAnswering(() => this.#navigator.backward(thread, toBreakpoint));
     };
     return {
-      setBreakpoints: ({ source, breakpoints = [] }: Dap.SetBreakpointsArguments) => {
+      setBreakpoints: async ({ source, breakpoints = [] }: Dap.SetBreakpointsArguments) => {
         const asked = breakpoints.map((each) => ({ ...each, line: each.line - this.#connection.base.line }));
-        return { breakpoints: this.#breakpoints.set(source.path ?? '', asked).map((state) => this.#forClient(state)) };
+        const states = await this.#breakpoints.set(source.path ?? '', asked);
+        return { breakpoints: states.map((state) => this.#forClient(state)) };
       },
       setExceptionBreakpoints: ({ filters }: Dap.SetExceptionBreakpointsArguments) => {
         this.controller.filters = new Set(filters);

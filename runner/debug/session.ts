@@ -1,10 +1,12 @@
 import type { DebugProtocol as Dap } from '@vscode/debugprotocol';
 import { messageOf } from '../engine/failure.ts';
+import type { Generation } from '../engine/generation.ts';
 import { findingLine } from '../host/finding.ts';
 import { reloadAndReport, reportFindings } from '../host/reloading.ts';
 import { Runner } from '../host/runner.ts';
 import { BlockedError } from '../host/verdict.ts';
 import { watchProject } from '../host/watch.ts';
+import { ActivityMeter } from './activity.ts';
 import { Connection, QuietError } from './connection.ts';
 import { consoleSink } from './console-output.ts';
 import { capabilities, Debugger } from './debugger.ts';
@@ -23,6 +25,7 @@ class Session {
   readonly connection = new Connection(() => void this.#exit(0));
   readonly #recorder = new Recorder();
   readonly #debugger = new Debugger(this.connection, this.#recorder);
+  readonly #activity = new ActivityMeter((activity) => this.connection.notify('millrace/activity', activity));
   readonly #configured = Promise.withResolvers<void>();
   #runner: Runner | undefined;
   #stopping: Promise<unknown> | undefined;
@@ -50,7 +53,12 @@ class Session {
     const { program = '.', env, port, data, proceed, noDebug } = args;
     if (noDebug) controller.detach();
     controller.stopsOnEntry = args.stopOnEntry === true;
-    const observers = [this.#recorder, controller];
+    this.#recorder.listeners.push(this.#activity);
+    const observers = [
+      this.#recorder,
+      controller,
+      { loaded: (generation: Generation) => this.#activity.follow(generation) },
+    ];
     try {
       this.#runner = new Runner({
         path: program,
@@ -91,7 +99,7 @@ class Session {
   }
 
   async #reload(runner: Runner): Promise<void> {
-    this.#debugger.rebindBreakpoints();
+    await this.#debugger.rebindBreakpoints();
     const urls = await reloadAndReport(runner);
     if (urls) this.connection.notify('millrace/ready', { urls, isReload: true });
     else this.connection.notify('millrace/reloadRefused', {});

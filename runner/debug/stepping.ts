@@ -1,4 +1,5 @@
 import { isFlow } from '../../language/flow/parts.ts';
+import type { QueueTrigger } from '../../language/flow/triggers/queue.ts';
 import { topicMatcher } from '../../language/flow/triggers/topic.ts';
 import { resolveAddress } from '../delivery/address.ts';
 import type { Send } from '../delivery/sends.ts';
@@ -35,11 +36,15 @@ export function lineOf(live: Moment): Moment[] {
   return [...(index < 0 ? related : related.slice(0, index)), live];
 }
 
-export function hasConsumer({ flows, project }: Generation, { connector, to }: Send): boolean {
-  return flows.values().some(({ model: { trigger }, isFaulty }) => {
+export function hasConsumer(generation: Generation, { connector, to }: Send): boolean {
+  return generation.flows.values().some(({ model: { trigger }, isFaulty }) => {
     const consumer = to.kind === 'topic' ? trigger?.topic : trigger?.queue;
     if (isFaulty || consumer?.connector !== connector.name) return false;
-    const name = consumer.name ?? resolveAddress(consumer, project.folder).name ?? '';
+    const name = consumedName(consumer, generation);
     return to.kind === 'topic' ? topicMatcher(name)(to.name) : name === to.name;
   });
+}
+
+export function consumedName(consumer: QueueTrigger, { project }: Generation): string {
+  return consumer.name ?? resolveAddress(consumer, project.folder).name ?? '';
 }

@@ -1,12 +1,14 @@
 import type { SqlPart } from '../../language/expression/compile.ts';
 import type { ModelNode } from '../../language/flow/model.ts';
 import type { Step } from '../../language/flow/step.ts';
+import type { SourceFile, Span } from '../../language/source/span.ts';
 import type { Bytes, ValueObject } from '../../language/values/value.ts';
 import type { Send } from '../delivery/sends.ts';
 import type { Failure } from './failure.ts';
 import type { Frame } from './frame.ts';
 import type { Generation } from './generation.ts';
 import type { MaybePromise } from './maybe-promise.ts';
+import type { FlowRequest } from './request.ts';
 import type { Outcome } from './run-flow.ts';
 
 /** What one attempt of an `http`, `publish` or `sql` step is about to send. */
@@ -32,6 +34,14 @@ export interface Answer {
   readonly count?: number;
 }
 
+/** A place outside any flow that messages pass: an item of an Enactor diagram. Make each once. */
+export interface Waypoint {
+  readonly file: SourceFile;
+  /** The whole element. */
+  readonly span: Span;
+  readonly label: string;
+}
+
 /**
  * How flow tests, the debugger and telemetry see into runs. Hooks on steps are compiled in only when they are there.
  * A hook that gives a promise holds its frame until then.
@@ -52,6 +62,8 @@ export interface Observer {
   failed?(frame: Frame, failure: Failure, isHandled: boolean): MaybePromise<void>;
   rolledBack?(frame: Frame, failure: Failure): MaybePromise<void>;
   deadLettered?(outcome: Outcome, queue: string): MaybePromise<void>;
+  /** Before a message passes a waypoint. */
+  passing?(waypoint: Waypoint, generation: Generation, message: FlowRequest): MaybePromise<void>;
   /** Stands around a step's I/O, to record or replace it. */
   io?(frame: Frame, step: Step, sent: Sent, perform: () => MaybePromise<Answer>): MaybePromise<Answer>;
 }
@@ -83,6 +95,7 @@ const hookNames = Object.keys({
   failed: 0,
   rolledBack: 0,
   deadLettered: 0,
+  passing: 0,
   io: 0,
 } satisfies Record<keyof Observer, 0>) as (keyof Observer)[];
 

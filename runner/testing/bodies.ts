@@ -1,14 +1,15 @@
 import { FormatError } from '../../language/formats/error.ts';
 import { objectOf } from '../../language/values/objects.ts';
-import type { Entry } from '../../language/flow/model.ts';
 import { isList, toText, type Bytes, type Value, type ValueObject } from '../../language/values/value.ts';
 import { decodeBody } from '../codecs/decode.ts';
 import { encodeBody } from '../codecs/encode.ts';
 import type { CodecOptions } from '../codecs/options.ts';
 
+export type Pairs = readonly { readonly name: string; readonly value: Value }[];
+
 /** A request or a mock, as a test writes it. */
-interface WrittenContent {
-  readonly headers?: readonly Entry<Value>[];
+export interface WrittenContent {
+  readonly headers?: Pairs;
   readonly contentType?: string;
   readonly body?: Value;
 }
@@ -19,7 +20,7 @@ export function asWireText(value: Value): Value {
   return isList(value) ? value.map(asWireText) : toText(value);
 }
 
-export function wireFields(entries: readonly Entry<Value>[] = [], rename = (name: string) => name): ValueObject {
+export function wireFields(entries: Pairs = [], rename = (name: string) => name): ValueObject {
   return objectOf(entries.map(({ name, value }) => [rename(name), asWireText(value)]));
 }
 

@@ -1,29 +1,42 @@
 import { randomUUID } from 'node:crypto';
-import type { FlowTest } from '../../language/flow/flow-test.ts';
-import { toText } from '../../language/values/value.ts';
+import { toText, type Value } from '../../language/values/value.ts';
 import { decodeBody } from '../codecs/decode.ts';
 import { planFor } from '../delivery/plan.ts';
 import type { CompiledFlow } from '../engine/compile-flow.ts';
 import { unpromptedRequest } from '../engine/request.ts';
-import { runFlow } from '../engine/run-flow.ts';
+import { runFlow, type Outcome } from '../engine/run-flow.ts';
 import { httpRunner } from '../triggers/http-run.ts';
-import { contentOf, wireFields } from './bodies.ts';
+import { contentOf, wireFields, type Pairs, type WrittenContent } from './bodies.ts';
 
-export type TestRequest = FlowTest['request'];
+interface WrittenRequest extends WrittenContent {
+  readonly query?: Pairs;
+  readonly path?: Pairs;
+  readonly method?: string;
+  readonly correlationId?: string;
+  readonly replyTo?: string;
+  readonly fileName?: string;
+  readonly auth?: { readonly user?: string; readonly claims?: Value };
+}
+
+export type TestRequest = WrittenRequest | undefined;
 
 export function isConsumer({ model: { trigger } }: CompiledFlow): boolean {
   return (trigger?.queue ?? trigger?.topic) !== undefined;
 }
 
 /** Starts a flow as its trigger would. It resolves once the flow has answered, or its message has been stored. */
-export async function sendRequest(flow: CompiledFlow, request: TestRequest): Promise<unknown> {
+export async function sendRequest(
+  flow: CompiledFlow,
+  request: TestRequest,
+  messageId: string = randomUUID(),
+): Promise<Outcome | void> {
   const { trigger } = flow.model;
-  if (isConsumer(flow)) return enqueue(flow, request);
-  const isUnprompted = !request && !trigger?.http && trigger?.schedule;
+  if (isConsumer(flow)) return enqueue(flow, request, messageId);
+  const isUnprompted = !request && !trigger?.http && (trigger?.schedule ?? trigger?.startup);
   return isUnprompted ? runFlow(flow, unpromptedRequest(flow.context.runtime.clock.now())) : call(flow, request);
 }
 
-async function call(flow: CompiledFlow, request: TestRequest): Promise<unknown> {
+async function call(flow: CompiledFlow, request: TestRequest): Promise<Outcome> {
   const { generation, runtime } = flow.context;
   const trigger = flow.model.trigger?.http;
   const codec = { contentType: trigger?.contentType, csv: trigger?.csv, xml: trigger?.xml };
@@ -54,7 +67,7 @@ function filledPath(pattern: string, captures: Readonly<Record<string, string>>)
 }
 
 /** A topic's message goes straight to the flow's subscription, since the topic may be a pattern. */
-async function enqueue(flow: CompiledFlow, request: TestRequest): Promise<void> {
+async function enqueue(flow: CompiledFlow, request: TestRequest, id: string): Promise<void> {
   const { queue, topic } = flow.model.trigger ?? {};
   const trigger = (queue ?? topic)!;
   const { connector, source } = await planFor(flow, trigger, !queue);
@@ -64,6 +77,6 @@ async function enqueue(flow: CompiledFlow, request: TestRequest): Promise<void> 
   );
   const { correlationId, replyTo, fileName } = request ?? {};
   const content = { body: body.data, contentType: body.contentType, headers: Object.fromEntries(headers) };
-  const message = { id: randomUUID(), ...content, correlationId, replyTo, fileName };
+  const message = { id, ...content, correlationId, replyTo, fileName };
   await connector.send([{ connector, to: { kind: 'queue', name: source.queue }, message }]);
 }
