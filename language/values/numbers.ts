@@ -1,6 +1,7 @@
 import { Decimal } from 'decimal.js';
 import { limits } from '../limits.ts';
 import { ValueError } from './error.ts';
+import { shortProduct, shortSum } from './short-decimals.ts';
 import { isNumber, numberSpelled, type Numeric, type Value } from './value.ts';
 
 const maxDigits = limits.numberDigits.value;
@@ -69,15 +70,20 @@ function computed(number: Decimal): Numeric {
   return numberSpelled(withinLimit(number).toFixed());
 }
 
-/** Makes an operation that uses the processor when both operands and the result are safe integers. */
-function operation(native: (a: number, b: number) => number, exact: (a: Decimal, b: Decimal) => Decimal) {
+/** Makes an operation that uses the processor when both operands and the result are safe integers, or `short` can. */
+function operation(
+  native: (a: number, b: number) => number,
+  exact: (a: Decimal, b: Decimal) => Decimal,
+  short?: (a: Numeric, b: Numeric) => number,
+) {
   return (a: Numeric, b: Numeric): Numeric => {
     if (Number.isSafeInteger(a) && Number.isSafeInteger(b)) {
       const result = native(a as number, b as number);
       // Adding zero turns -0 into 0.
       if (Number.isSafeInteger(result)) return result + 0;
     }
-    return computed(exact(operand(a), operand(b)));
+    const quick = short ? short(a, b) : NaN;
+    return Number.isNaN(quick) ? computed(exact(operand(a), operand(b))) : quick;
   };
 }
 
@@ -89,16 +95,19 @@ function divisor(number: Decimal): Decimal {
 export const add = operation(
   (a, b) => a + b,
   (a, b) => a.plus(b),
+  (a, b) => shortSum(a, b, 1),
 );
 
 export const subtract = operation(
   (a, b) => a - b,
   (a, b) => a.minus(b),
+  (a, b) => shortSum(a, b, -1),
 );
 
 export const multiply = operation(
   (a, b) => a * b,
   (a, b) => a.times(b),
+  shortProduct,
 );
 
 export const divide = operation(
