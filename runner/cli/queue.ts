@@ -104,7 +104,7 @@ export async function replay(name: string, flags: ChangeFlags & { body?: string;
     });
     const where = count > 0 ? ` to ${[...targets].join(', ')}` : '';
     const rest = stayed > 0 ? ` Left ${stayed} on ${name}, with no source to go back to: move them instead.` : '';
-    report({ count, summary: `Replayed ${counted(count, 'message')}${where}.${rest}` }, flags);
+    report({ count, stayed, summary: `Replayed ${counted(count, 'message')}${where}.${rest}` }, flags);
     return stayed > 0 ? 1 : 0;
   });
 }

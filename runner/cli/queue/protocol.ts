@@ -48,6 +48,8 @@ export interface ShownMessage extends Omit<MessageSummary, 'preview'> {
 /** What a change did. */
 export interface Outcome {
   readonly count: number;
+  /** How many it had to leave. */
+  readonly stayed?: number;
   readonly summary: string;
 }
 

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { runCli } from '../cli.ts';
 import { projectOn } from './project.ts';
-import type { Transport } from './transport.ts';
+import { collect, type Transport } from './transport.ts';
 
 const flows = `
 flows:
@@ -15,7 +15,7 @@ flows:
 const exact = Buffer.from('{"id":9007199254740993,"price":10.50,"to":"Zoë"}');
 const binary = Buffer.from([0, 255, 13, 10, 200, 0]);
 
-export const deadLetter = (body: Buffer | string, source: string, contentType = 'application/json') => ({
+const deadLetter = (body: Buffer | string, source: string, contentType = 'application/json') => ({
   body: Buffer.from(body),
   contentType,
   headers: { 'millrace-source': source, 'millrace-error': 'The bank is shut.', 'millrace-attempts': '3', till: '007' },
@@ -33,8 +33,7 @@ export function queueCommandContract(transportOf: () => Transport): void {
       assert.equal(code, 0, stderr);
       return JSON.parse(stdout);
     }
-    const bodiesOn = async (name) => (await transport.drain(name)).map(({ body }) => body);
-
+    
     before(() => (project = projectOn((transport = transportOf()), flows)));
 
     it('shows dead letters without using them up, then corrects, deletes and replays them', async () => {
@@ -58,14 +57,13 @@ export function queueCommandContract(transportOf: () => Transport): void {
       await queue('delete', 'desk.payments.dlq', spam.id, '--yes');
       assert.equal((await queue('replay', 'desk.payments.dlq')).count, 2);
 
-      const replayed = await transport.drain('desk.payments');
+      // A quorum queue may change the order of messages that have been looked at.
+      const replayed = (await collect(transport, 'desk.payments', 3)).sort((a, b) => a.body.compare(b.body));
       assert.deepEqual(
-        replayed.map(({ body }) => body),
-        [Buffer.from('{"good":1.0}'), exact, binary],
+        replayed.map(({ body, headers }) => [body, headers.till, headers['millrace-error']]),
+        [binary, Buffer.from('{"good":1.0}'), exact].map((body) => [body, '007', undefined]),
       );
-      assert.equal(replayed[1].headers.till, '007');
-      assert.equal(replayed[1].headers['millrace-error'], undefined);
-      assert.deepEqual(await bodiesOn('desk.payments.dlq'), []);
+      assert.deepEqual(await transport.drain('desk.payments.dlq'), []);
     });
 
     it('sends, moves in order, and purges', async () => {
@@ -76,11 +74,12 @@ export function queueCommandContract(transportOf: () => Transport): void {
       );
       await queue('send', 'desk.from', exact.toString());
       assert.equal((await queue('move', 'desk.from', 'desk.to')).count, 451);
-      assert.deepEqual(await bodiesOn('desk.to'), [...backlog, exact]);
+      const moved = await collect(transport, 'desk.to', 451);
+      assert.equal(moved.map(({ body }) => body).join(), [...backlog, exact].join());
 
       await transport.put('desk.from', [{ body: exact }, { body: binary }]);
       assert.equal((await queue('purge', 'desk.from', '--yes')).count, 2);
-      assert.deepEqual(await bodiesOn('desk.from'), []);
+      assert.deepEqual(await transport.drain('desk.from'), []);
     });
   });
 }
