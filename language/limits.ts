@@ -61,6 +61,11 @@ export const limits = {
   patternTime: { value: 1_000, unit: 'ms', of: 'Time for one match of a pattern', beyond: 'The expression fails.' },
   queueName: { value: 255, unit: 'bytes', of: 'The name of a queue or topic', beyond: 'The `publish` step fails.' },
   yamlSize: { value: 16_000_000, of: 'Characters in a YAML file', beyond: 'The file gets a `yaml-syntax` error.' },
+  errorsInFile: {
+    value: 1_000,
+    of: 'Errors reported in one YAML file',
+    beyond: 'The rest of the file is not checked, and the project does not run.',
+  },
   yamlDepth: { value: 200, of: 'Nesting in a YAML file', beyond: 'The file gets a `yaml-syntax` error.' },
   yamlAliasedValues: {
     value: 250_000,

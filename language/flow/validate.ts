@@ -37,7 +37,12 @@ function record(faults: Faults, { keyword, params }: ErrorObject): void {
 function asJson(node: YamlNode): unknown {
   if (node.kind === 'scalar') return node.value instanceof Exact ? Number(node.value.spelling) : node.value;
   if (node.kind === 'list') return node.items.map(asJson);
-  return Object.fromEntries(node.entries.map(({ name, value }) => [name, asJson(value)]));
+  const object: Record<string, unknown> = {};
+  for (const { name, value } of node.entries) {
+    if (name === '__proto__') Object.defineProperty(object, name, { value: asJson(value), enumerable: true });
+    else object[name] = asJson(value);
+  }
+  return object;
 }
 
 function nodeAt(root: YamlNode, pointer: string): YamlNode {

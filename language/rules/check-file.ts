@@ -2,16 +2,16 @@ import type { Diagnostic, Problem } from '../diagnostic.ts';
 import type { ParsedFile } from '../project/parsed-file.ts';
 import type { Project } from '../project/project.ts';
 import { spanInScalar } from '../source/scalar-offsets.ts';
-import type { Span } from '../source/span.ts';
-import { checkFailed, severityOf } from './catalogue.ts';
+import { pathAt } from '../source/yaml-path.ts';
+import { checkFailed } from './catalogue.ts';
+import { Findings, TooManyErrors } from './findings.ts';
 import type { Ask } from './model/facts.ts';
-import { flowAt, viewOf } from './model/file-view.ts';
+import { flowAt, viewOf, type FlowView } from './model/file-view.ts';
 import { Paths } from './model/paths.ts';
 import { Variables } from './model/variables.ts';
 import { cutShort, readingProblems } from './reading-problems.ts';
 import type { FileContext, Rule } from './rule.ts';
 import { rules as allRules } from './rules.ts';
-import { silenceFix, silencer } from './silence.ts';
 
 export function checkFile(
   file: ParsedFile,
@@ -20,83 +20,56 @@ export function checkFile(
   rules: readonly Rule[] = allRules,
 ): Diagnostic[] {
   const view = viewOf(file);
-  const found = new Map<string, Diagnostic>();
+  const findings = new Findings(file);
   const isCutShort = cutShort(file.text, file.document.givenUp);
-  const isSilenced = silencer(file.text);
 
-  function add(problem: Problem, flow: string | undefined): void {
-    const { code, start, end, message } = problem;
-    const severity = severityOf(code);
-    if (severity !== 'error' && isSilenced(problem)) return;
-    const fixes =
-      severity === 'error' ? problem.fixes : () => [...(problem.fixes?.() ?? []), silenceFix(file, problem)];
-    // A fault under an anchor is met at each alias. It is reported once, and then belongs to no one flow.
-    const key = `${start} ${code} ${message}`;
-    const isShared = found.has(key) && found.get(key)!.flow !== flow;
-    found.set(key, {
-      code,
-      start,
-      end,
-      message,
-      severity,
-      file: file.path,
-      ...(fixes && { fixes }),
-      ...(flow !== undefined && !isShared && { flow }),
-    });
-  }
+  const contextFor = (flow: string | undefined): FileContext => ({
+    file,
+    view,
+    ask,
+    spanIn: ({ node }, inner) => spanInScalar(file.text, node, inner),
+    report(code, { start, end }, message, fixesIn) {
+      const fixes = fixesIn && (() => fixesIn(latest()).filter((fix) => fix !== undefined));
+      const problem = { code, start, end, message, ...(fixes && { fixes }) };
+      if (!isCutShort(problem)) findings.add(problem, flow);
+    },
+  });
 
-  function contextFor(flow: string | undefined): FileContext {
-    return {
-      file,
-      view,
-      ask,
-      spanIn: ({ node }, inner) => spanInScalar(file.text, node, inner),
-      report(code, { start, end }, message, fixes) {
-        if (isCutShort({ code, start, end, message })) return;
-        add(
-          {
-            code,
-            start,
-            end,
-            message,
-            ...(fixes && { fixes: () => fixes(latest()).filter((fix) => fix !== undefined) }),
-          },
-          flow,
-        );
-      },
-    };
-  }
-
-  function guarded({ start, end }: Span, flow: string | undefined, check: () => void): void {
+  function guarded(flow: FlowView | undefined, check: () => void): void {
     try {
       check();
     } catch (error) {
-      add(
-        { code: checkFailed, start, end, message: `One of the checks could not finish here: ${String(error)}` },
-        flow,
-      );
+      if (error instanceof TooManyErrors) throw error;
+      const { start, end } = flow?.flow.$key ?? { start: 0, end: 0 };
+      const message = `One of the checks could not finish here: ${String(error)}`;
+      findings.add({ code: checkFailed, start, end, message }, flow?.name);
     }
   }
 
-  for (const problem of readingProblems(file, view)) {
-    const isSyntax = problem.code === 'yaml-syntax' || problem.code === 'unquoted-expression';
-    const isRepeat = found.has(`${problem.start} ${problem.code} ${problem.message}`);
-    add(problem, isSyntax || isRepeat ? undefined : flowAt(view, problem.start)?.name);
+  function checkFlow(flow: FlowView): void {
+    const variables = new Variables(flow, ask);
+    const context = { ...contextFor(flow.name), ...flow, variables, paths: new Paths(flow, variables, ask) };
+    for (const rule of rules) if (rule.flow) guarded(flow, () => rule.flow!(context));
   }
-  const fileContext = contextFor(undefined);
-  for (const rule of rules) guarded({ start: 0, end: 0 }, undefined, () => rule.file?.(fileContext));
-  for (const flowView of view.flows) {
-    const at = flowView.flow.$key ?? flowView.span;
-    guarded(at, flowView.name, () => {
-      const variables = new Variables(flowView, ask);
-      const context = {
-        ...contextFor(flowView.name),
-        ...flowView,
-        variables,
-        paths: new Paths(flowView, variables, ask),
-      };
-      for (const rule of rules) if (rule.flow) guarded(at, flowView.name, () => rule.flow!(context));
-    });
+
+  try {
+    for (const problem of readingProblems(file, view)) {
+      findings.add(problem, findings.has(problem) ? undefined : flowHolding(file, problem));
+    }
+    const fileContext = contextFor(undefined);
+    for (const rule of rules) guarded(undefined, () => rule.file?.(fileContext));
+    for (const flow of view.flows) guarded(flow, () => checkFlow(flow));
+  } catch (error) {
+    if (!(error instanceof TooManyErrors)) throw error;
   }
-  return [...found.values()].sort((a, b) => a.start - b.start);
+  return findings.inOrder();
+}
+
+/** Faulty syntax concerns the whole file, and what stands under an `x-` key may be any flow's, through an alias. */
+function flowHolding(file: ParsedFile, { code, start }: Problem): string | undefined {
+  if (code === 'yaml-syntax' || code === 'unquoted-expression') return undefined;
+  const isUnderOwnKey = pathAt(file.document.root, start)
+    .slice(0, -1)
+    .some((step) => String(step).startsWith('x-'));
+  return isUnderOwnKey ? undefined : flowAt(viewOf(file), start)?.name;
 }

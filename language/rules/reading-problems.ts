@@ -1,4 +1,5 @@
 import type { Problem } from '../diagnostic.ts';
+import { limits } from '../limits.ts';
 import type { ParsedFile } from '../project/parsed-file.ts';
 import { columnAt, lineStart } from '../source/lines.ts';
 import type { Span } from '../source/span.ts';
@@ -28,7 +29,9 @@ export function readingProblems({ document, problems, text }: ParsedFile, view: 
 }
 
 /** Tells whether a finding is in text that was given up on, or says that its parent lacks something. */
-export function cutShort(text: string, gaps: readonly Span[]): (problem: Problem) => boolean {
+export function cutShort(text: string, givenUp: readonly Span[]): (problem: Problem) => boolean {
+  // Each gap is an error, and the check ends before any that are past the limit.
+  const gaps = givenUp.slice(0, limits.errorsInFile.value);
   const parents = new Set(gaps.flatMap(({ start }) => [lineStart(text, start), parentLine(text, start)]));
   return ({ code, start }) =>
     gaps.some((gap) => gap.start <= start && start <= gap.end) ||

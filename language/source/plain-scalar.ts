@@ -16,7 +16,7 @@ export function hasLeadingZero(source: string): boolean {
 
 /** An unquoted scalar by YAML 1.2's core schema, except that `007`, `.inf` and `.nan` stay text. */
 export function plainValue(source: string): YamlScalar['value'] {
-  const word = source.length <= 5 ? words.get(source) : undefined;
+  const word = source.length <= 5 && 'nNtTfF~'.includes(source.charAt(0)) ? words.get(source) : undefined;
   if (word !== undefined) return word;
   if (source.charCodeAt(0) > 57) return source;
   if (otherBase.test(source)) return numberSpelled(BigInt(source).toString());

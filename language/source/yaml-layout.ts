@@ -114,7 +114,7 @@ export class Layout {
     for (const { start, value } of this.membersOf(node)) {
       if (value.start < start) continue;
       if (node.kind === 'map' && value.kind === kind && value.style === 'block') {
-        return this.column(value.start) - this.column(start);
+        return Math.max(kind === 'map' ? 1 : 0, this.column(value.start) - this.column(start));
       }
       const depth = this.#depthOfFirst(kind, value);
       if (depth !== undefined) return depth;

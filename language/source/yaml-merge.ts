@@ -6,7 +6,7 @@ export const isMerge = (entry: YamlEntry): boolean => entry.name === '<<' && ent
 
 /** A map's entries with `<<` expanded and each name once. Its own keys win, then the first that is merged. */
 export function mergedEntries(written: readonly YamlEntry[], problems: Problem[]): readonly YamlEntry[] {
-  if (written.length === 1 && !isMerge(written[0]!)) return written;
+  if (isPlainlySound(written)) return written;
   const own = new Map<string, YamlEntry>();
   for (const entry of written) {
     if (own.has(entry.name)) problems.push(duplicateKey(entry));
@@ -17,6 +17,17 @@ export function mergedEntries(written: readonly YamlEntry[], problems: Problem[]
   const names = new Set(own.keys());
   const isNew = ({ name }: YamlEntry) => !names.has(name) && names.add(name);
   return [...own.values()].flatMap((entry) => (isMerge(entry) ? mergedBy(entry, problems).filter(isNew) : entry));
+}
+
+/** Most maps are so small that comparing each pair of names is quicker than indexing them. */
+function isPlainlySound(written: readonly YamlEntry[]): boolean {
+  if (written.length > 12) return false;
+  for (let index = 0; index < written.length; index++) {
+    const { name } = written[index]!;
+    if (name === '<<') return false;
+    for (let other = 0; other < index; other++) if (written[other]!.name === name) return false;
+  }
+  return true;
 }
 
 function mergedBy({ value, slot }: YamlEntry, problems: Problem[]): YamlEntry[] {

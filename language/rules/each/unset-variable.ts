@@ -1,5 +1,6 @@
 import type { ModelNode } from '../../flow/model.ts';
 import { isStep } from '../../flow/parts.ts';
+import type { NameSite } from '../../flow/read.ts';
 import { resultOf, type Assignment } from '../model/variables.ts';
 import type { Rule } from '../rule.ts';
 
@@ -10,13 +11,18 @@ const builtIns: Record<string, string> = {
 
 export const unsetVariable: Rule = {
   flow({ reads, variables, paths, doubts, names, report, spanIn }) {
+    let declared: Map<string, NameSite[]> | undefined;
     for (const { site, variable } of reads) {
       const { name } = variable;
       const assignments = variables.assignments.get(name);
       if (site.atLoad || doubts.has(name) || !(assignments ? assignments.length > 0 : Object.hasOwn(builtIns, name)))
         continue;
       if (paths.maySet(name, { owner: site.owner, field: site.field, offset: site.node.start })) continue;
-      const declarations = names.filter((each) => each.name === name && 'declares' in each.role);
+      declared ??= Map.groupBy(
+        names.filter(({ role }) => 'declares' in role),
+        (each) => each.name,
+      );
+      const declarations = declared.get(name) ?? [];
       // One that is too faulty to be in the model may come first.
       if (assignments && declarations.length > assignments.length) continue;
       const isApart =

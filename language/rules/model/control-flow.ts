@@ -26,6 +26,8 @@ export interface Moments {
 export interface Jump {
   readonly owner: Step | Handler;
   readonly from: Point;
+  /** Whether its target stands above it, as in every loop one must. */
+  readonly isBack: boolean;
 }
 
 /** Where a run goes from the list that it is in. */
@@ -35,7 +37,8 @@ interface Exits {
   readonly failure: Point | undefined;
 }
 
-const namesOf = (entries: readonly Entry<unknown>[] = []) => entries.map(({ name }) => name);
+const nothing: readonly string[] = [];
+const namesOf = (entries?: readonly Entry<unknown>[]) => entries?.map(({ name }) => name) ?? nothing;
 const isAlways = (handler: Handler) => !handler.when && !handler.status && !handler.on && !handler.$incomplete;
 
 /** Every way through a flow. What could not be read is taken to go either way. */
@@ -52,6 +55,7 @@ export class ControlFlow {
   /** Whether some `goto` has a target that is not known. */
   hasLostJump = false;
   readonly #starts = new Map<Step, Point>();
+  readonly #begun = new Set<Step>();
   readonly #isFlow: (name: string) => boolean;
 
   constructor(flow: Flow, initial: readonly string[], isFlow: (name: string) => boolean) {
@@ -70,7 +74,7 @@ export class ControlFlow {
     this.moments.set(flow, { start: this.entry, work: this.entry, result: this.entry, end: written });
   }
 
-  #point(after: readonly Point[], sets: readonly string[] = []): Point {
+  #point(after: readonly Point[], sets: readonly string[] = nothing): Point {
     const point = { next: [], sets };
     for (const each of after) each.next.push(point);
     this.points.push(point);
@@ -99,6 +103,7 @@ export class ControlFlow {
     const start = this.#startOf(step);
     before.next.push(start);
     this.points.push(start);
+    this.#begun.add(step);
     const exits = step.async ? { success: this.exit, failure: undefined } : outer;
     const work = this.#point([start]);
     const failed: Point | undefined = step.handlers?.some(({ on }) => on) ? { next: [], sets: ['error'] } : undefined;
@@ -150,7 +155,7 @@ export class ControlFlow {
       const target = stepInReach(reachOf(owner), owner.goto);
       const isHere = target !== undefined && !target.exclude;
       from.next.push(isHere ? this.#startOf(target) : this.exit);
-      if (isHere) this.jumps.push({ owner, from });
+      if (isHere) this.jumps.push({ owner, from, isBack: this.#begun.has(target) });
       else if (target || !this.#isFlow(owner.goto)) {
         this.hasLostJump = true;
         return from;

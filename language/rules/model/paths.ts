@@ -58,12 +58,12 @@ export class Paths {
   /** Of each loop that no run can leave, the last `goto` back. */
   endlessJumps(): Jump[] {
     const { jumps, points, exit } = this.#graph;
-    if (jumps.length === 0) return [];
+    if (!jumps.some(({ isBack }) => isBack)) return [];
     const before = new Map(points.map((point) => [point, [] as Point[]]));
     for (const point of points) for (const next of point.next) before.get(next)!.push(point);
     const settled = closure(exit, (point) => before.get(point)!);
-    return jumps.toReversed().filter(({ from }) => {
-      if (settled.has(from) || !this.#maybeSet.has(from)) return false;
+    return jumps.toReversed().filter(({ from, isBack }) => {
+      if (!isBack || settled.has(from) || !this.#maybeSet.has(from)) return false;
       const ahead = closure(from, (point) => point.next);
       if (!before.get(from)!.some((point) => ahead.has(point))) return false;
       for (const point of closure(from, (each) => before.get(each)!.filter((one) => !settled.has(one))))

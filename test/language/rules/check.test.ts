@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { typeLabel } from '../../../language/expression/types.ts';
+import { limits } from '../../../language/limits.ts';
 import { createProject } from '../../../language/project/project.ts';
 import { checkFile } from '../../../language/rules/check-file.ts';
 import { checkProject, diagnosticsByFile } from '../../../language/rules/check.ts';
@@ -42,6 +43,13 @@ describe('checking a project', () => {
       { 'millrace.yaml': project, 'a.flow.yaml': steps('- sql: { connector: extra, query: select 1 }') },
       'live',
     );
+  });
+
+  it('stops at the limit on errors, and then lets nothing run', () => {
+    const found = checkProject(projectOf(steps(...Array(limits.errorsInFile.value + 5).fill('- goto: nowhere'))));
+    assert.equal(found.length, limits.errorsInFile.value);
+    assert.match(found.at(-1).message, /the rest of the file is not checked/);
+    assert.equal(found.at(-1).flow, undefined);
   });
 
   it('goes on when a rule throws', () => {

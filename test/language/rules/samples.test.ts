@@ -73,7 +73,7 @@ describe('any truncation or mutation of a sample', () => {
     fc.tuple(fc.constantFrom(...names), fc.array(edit, { minLength: 1, maxLength: 3 })).map(([name, edits]) => ({
       [name]: edits.reduce((text, apply) => apply(text), change(read(name))),
     }));
-  const options = (numRuns) => ({ seed: 11, numRuns: Number(process.env.RUNS ?? numRuns), endOnFailure: true });
+  const options = (numRuns) => ({ seed: 11, numRuns, endOnFailure: true });
 
   it('is checked to the end, with ranges and quick fixes that fit its text', () => {
     const property = fc.property(

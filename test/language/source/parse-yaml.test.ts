@@ -154,7 +154,7 @@ describe('reading YAML', () => {
         ),
       );
     });
-    return fc.assert(property, { seed: 3, numRuns: Number(process.env.RUNS ?? 2000) });
+    return fc.assert(property, { seed: 3, numRuns: 2000 });
   });
 });
 
