@@ -1,4 +1,4 @@
-import { commands, env, window, workspace } from 'vscode';
+import { commands, window, workspace } from 'vscode';
 import type { WorkspaceEdit } from 'vscode-languageclient';
 import type { SampleParams } from '../../server/protocol.ts';
 import type { Feature } from '../feature.ts';
@@ -25,13 +25,10 @@ export const paramsFromSample: Feature = (context, server) => {
   context.subscriptions.push(commands.registerCommand('millrace.paramsFromSample', generate));
 };
 
-/** What is on the clipboard is filled in, if it looks like a sample. */
-async function askForSample(): Promise<string | undefined> {
-  const copied = (await env.clipboard.readText()).trim();
+function askForSample(): Thenable<string | undefined> {
   return window.showInputBox({
     title: 'Generate Params from a Sample',
     prompt: 'Paste a JSON or XML body',
-    value: /^[[{<]/.test(copied) ? copied.replace(/\s*\n\s*/g, ' ') : '',
     ignoreFocusOut: true,
   });
 }
