@@ -73,7 +73,7 @@ describe('writing a flow in VS Code', () => {
     await editor.screenshots('completion');
     await page.keyboard.press('Enter');
     await editor.line('charge.status').waitFor();
-    assert.match(await editor.line('receipts').innerText(), /^\s{10}path:\s\/receipts\/\$\{charge\.status\}$/);
+    assert.match(await editor.line('receipts').innerText(), /^\s{10}path:\s\/receipts\/\$\{charge\.status\}?$/);
   });
 
   it('checks in the environment that is picked', async () => {

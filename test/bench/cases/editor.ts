@@ -52,7 +52,6 @@ function project(lines: number, others = 0): string {
 }
 
 const file = 'edited.flow.yaml';
-const edits = 12;
 const isFault = ({ severity }) => severity === 1;
 const peerSettings = {
   validate: true,
@@ -64,7 +63,7 @@ const peerSettings = {
 };
 
 /** Starts a server, then misspells and mends a key in the middle of the file, over and over. */
-async function trial(args: string[], folder: string) {
+async function trial(args: string[], folder: string, edits = 12) {
   const start = performance.now();
   const server = spawn(process.execPath, [...args, '--stdio'], { stdio: ['pipe', 'pipe', 'inherit'] });
   try {
@@ -111,7 +110,9 @@ export async function run(): Promise<Result[]> {
     peerSmall: () => trial(peer, small),
     large: () => trial(own, large),
     peerLarge: () => trial(peer, large),
-    many: () => trial(own, many),
+    // Checking 500 files warms the compiler up, so both of these get enough edits to be warm.
+    alone: () => trial(own, small, 200),
+    many: () => trial(own, many, 200),
   });
 
   const row = (measure, key, millrace, other, atMost, name = 'yaml-language-server'): Result => {
@@ -122,6 +123,6 @@ export async function run(): Promise<Result[]> {
     row('Edit to diagnostics, 10,000 lines', 'toDiagnostics', got.large, got.peerLarge, 1 / 8),
     row('Edit to completion, 10,000 lines', 'toComplete', got.large, got.peerLarge, 1 / 8),
     row('Start to first diagnostics, 1,000 lines', 'coldStart', got.small, got.peerSmall, 1 / 3),
-    row('Edit to diagnostics, among 500 files', 'toDiagnostics', got.many, got.small, 1.5, 'that file alone'),
+    row('Edit to diagnostics, among 500 files', 'toDiagnostics', got.many, got.alone, 1.5, 'that file alone'),
   ];
 }

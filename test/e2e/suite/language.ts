@@ -68,6 +68,13 @@ describe('the language server', () => {
     assert.equal(flows.children[0].name, 'draft');
   });
 
+  it('colours names by meaning', async () => {
+    const { uri } = await write(flow('log: ${id}'));
+    const { tokenTypes } = await vscode.commands.executeCommand('vscode.provideDocumentSemanticTokensLegend', uri);
+    const { data } = await vscode.commands.executeCommand('vscode.provideDocumentSemanticTokens', uri);
+    assert.deepEqual([3, 8, 13].map((index) => tokenTypes[data[index]]), ['function', 'parameter', 'parameter']);
+  });
+
   it('follows a file that is written, and its folder that is deleted, behind its back', async () => {
     const uri = workspaceFile('unopened/a.flow.yaml');
     await vscode.workspace.fs.writeFile(uri, Buffer.from('flws: {}'));
