@@ -12,6 +12,7 @@ import { namePattern } from '../../language/flow/shape.ts';
 import { variablesAt, type Variable } from '../../language/rules/scope.ts';
 import { touches } from '../../language/source/span.ts';
 import { describeFunction, describeVariable } from '../symbols/describe.ts';
+import { pathOf } from '../symbols/mentions.ts';
 import type { OpenExpression } from '../syntax/open-expression.ts';
 import { readText } from '../workspace/disk.ts';
 import type { Question, Suggestion } from './suggestion.ts';
@@ -124,14 +125,6 @@ function field(label: string, detail?: string, documentation?: string): Suggesti
     ? {}
     : { text: `['${label.replace(/['\\]/g, '\\$&')}']`, reachesBack: 1 };
   return { label, kind: 'field', detail, documentation, ...inBrackets };
-}
-
-/** Such as `charge.body`, if the expression is just names. */
-function pathOf(expression: Expression): string | undefined {
-  if (expression.kind === 'variable') return expression.name;
-  if (expression.kind !== 'member' || expression.property.kind !== 'literal') return undefined;
-  const object = pathOf(expression.object);
-  return object && `${object}.${expression.property.value}`;
 }
 
 /** A body has no declared type, but the fields that the flow reads from it elsewhere are a good guess. */

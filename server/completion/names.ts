@@ -1,3 +1,4 @@
+import { oneWayAuth } from '../../language/flow/auth.ts';
 import { connectorTypes } from '../../language/flow/connector.ts';
 import { flow as flowShape, stepsOf, type Flow } from '../../language/flow/flow.ts';
 import { enclosing, nameOf, type ModelNode } from '../../language/flow/model.ts';
@@ -25,7 +26,9 @@ export function nameSuggestions(role: NameRole, owner: ModelNode | undefined, qu
           documentation: $shape.description,
         }));
     case 'auth':
-      return [...project.auth].map(([label, { type }]) => ({ label, kind: 'auth', detail: type }));
+      return [...project.auth]
+        .filter(([, { type }]) => (oneWayAuth[type] ?? role.direction) === role.direction)
+        .map(([label, { type }]) => ({ label, kind: 'auth', detail: type }));
     case 'paramSet':
       return [...project.paramSets].map(([label, params]) => ({
         label,

@@ -9,11 +9,12 @@ export const codeActions: Feature = (server) => {
       const { start, end } = document.spanOf(range);
       const touched = diagnosticsOf(project, file.path).filter((each) => each.start <= end && start <= each.end);
       return touched.flatMap((diagnostic) =>
-        (diagnostic.fixes?.() ?? []).map(({ title, edits }, index): CodeAction => ({
+        (diagnostic.fixes?.() ?? []).map(({ title, edits }, index, all): CodeAction => ({
           title,
           kind: CodeActionKind.QuickFix,
           diagnostics: [asLspDiagnostic(document, diagnostic)],
-          isPreferred: index === 0,
+          // The last fix of anything but an error only silences it.
+          isPreferred: index === 0 && (diagnostic.severity === 'error' || all.length > 1),
           edit: workspaceEdit(
             server,
             edits.map((edit) => ({ ...edit, file: edit.file ?? file.path })),

@@ -17,6 +17,7 @@ export const folding: Feature = (server) => {
         if (endLine > startLine && !byLine.has(startLine))
           byLine.set(startLine, { startLine, endLine, ...(kind && { kind }) });
       }
+      for (const region of regionsIn(file.text)) add(region, FoldingRangeKind.Region);
       visitMembers(file.document.root, add);
       for (const { 0: comment, index } of file.text.matchAll(commentLines)) {
         add({ start: index, end: index + comment.length }, FoldingRangeKind.Comment);
@@ -38,4 +39,14 @@ function visitMembers(node: YamlNode | undefined, visit: (member: Span) => void)
     // The value of an alias stands earlier, and is folded there.
     if (member.value.start >= member.start) visitMembers(member.value, visit);
   }
+}
+
+/** From each `# region` to its `# endregion`. */
+function regionsIn(text: string): Span[] {
+  const open: number[] = [];
+  return [...text.matchAll(/^[ \t]*#[ \t]*(end)?region\b/gm)].flatMap(({ 0: marker, 1: isEnd, index }) => {
+    if (!isEnd) open.push(index);
+    const start = isEnd ? open.pop() : undefined;
+    return start === undefined ? [] : { start, end: index + marker.length };
+  });
 }

@@ -1,6 +1,7 @@
 import { childrenOf, type Expression, type ExpressionOf } from '../../language/expression/syntax.ts';
 import { flow, type Flow } from '../../language/flow/flow.ts';
 import { enclosing, nodeOf, type ModelNode } from '../../language/flow/model.ts';
+import { placeOfParam } from '../../language/flow/params.ts';
 import type { ExpressionSite, NameSite, Site } from '../../language/flow/read.ts';
 import type { NameRole } from '../../language/flow/shape.ts';
 import { capturesOf } from '../../language/flow/triggers/http.ts';
@@ -8,7 +9,6 @@ import type { ParsedFile } from '../../language/project/parsed-file.ts';
 import { queueAt } from '../../language/rules/model/queues.ts';
 import { spanInScalar } from '../../language/source/scalar-offsets.ts';
 import { touches, type Span } from '../../language/source/span.ts';
-import type { YamlScalar } from '../../language/source/yaml-tree.ts';
 
 /** Beside the roles that fields declare: a `{name}` of an HTTP path, a name before `=>`, and a read of a variable. */
 export type Role = NameRole | { readonly declares: 'capture' | 'local' } | { readonly uses: 'variable' | 'local' };
@@ -114,6 +114,12 @@ class Collector {
         this.#add(site, name, expression.start + index, { declares: 'local' }, { lambda: expression });
       }
     }
+    if (expression.kind === 'binary' && pathOf(expression.left) === 'error.step') {
+      for (const id of expression.right.kind === 'list' ? expression.right.items : [expression.right]) {
+        if (id.kind === 'literal' && typeof id.value === 'string')
+          this.#add(site, id.value, id.start + 1, { uses: 'step' });
+      }
+    }
     const inner = expression.kind === 'lambda' ? [...lambdas, expression] : lambdas;
     for (const child of childrenOf(expression)) this.#expression(site, child, inner, expression);
   }
@@ -127,9 +133,10 @@ class Collector {
       const at = Math.max(text.indexOf(`{${name}}`), text.indexOf(`{${name}*}`));
       this.#add(path, name, at + 1, { declares: 'capture' });
     }
-    for (const { value: param } of params) {
-      const site = param.from === 'path' ? scalarSite(param, 'path') : undefined;
-      if (site && param.path && names.includes(param.path)) this.#add(site, param.path, 0, { uses: 'variable' });
+    for (const param of params) {
+      const site = placeOfParam(param, names) === 'path' ? scalarSite(param.value, 'path') : undefined;
+      const captured = names.find((name) => name === param.value.path);
+      if (site && captured) this.#add(site, captured, 0, { uses: 'variable' });
     }
   }
 
@@ -140,7 +147,15 @@ class Collector {
   }
 }
 
-function scalarSite(owner: ModelNode, field: string): (Site & { node: YamlScalar }) | undefined {
+function scalarSite(owner: ModelNode, field: string): Site | undefined {
   const node = nodeOf(owner, field);
   return node?.kind === 'scalar' ? { owner, field, node } : undefined;
+}
+
+/** Such as `charge.body`, if the expression is just names. */
+export function pathOf(expression: Expression): string | undefined {
+  if (expression.kind === 'variable') return expression.name;
+  if (expression.kind !== 'member' || expression.property.kind !== 'literal') return undefined;
+  const object = pathOf(expression.object);
+  return object && `${object}.${expression.property.value}`;
 }

@@ -1,10 +1,12 @@
 import { builtInConnectors } from '../../language/flow/connector.ts';
+import type { Flow } from '../../language/flow/flow.ts';
 import { isWritten } from '../../language/flow/model.ts';
+import { placeOfParam } from '../../language/flow/params.ts';
 import { namePattern } from '../../language/flow/shape.ts';
 import { capturesOf } from '../../language/flow/triggers/http.ts';
 import { defaultDeadLetter } from '../../language/flow/triggers/queue.ts';
 import { parseFile, type ParsedFile } from '../../language/project/parsed-file.ts';
-import { createProject, type Project } from '../../language/project/project.ts';
+import { createProject, paramsOf, type Project } from '../../language/project/project.ts';
 import { checkProject } from '../../language/rules/check.ts';
 import { plainValue } from '../../language/source/plain-scalar.ts';
 import { applyEdits, type TextEdit } from '../../language/source/span.ts';
@@ -78,13 +80,25 @@ function needsPinning(mention: Mention, project: Project): boolean {
   if (kindOfRole(role) !== 'param') return false;
   const param = nodeAt(file.document.root, pathAt(file.document.root, start));
   if (entryOf(param, 'path')) return false;
-  if (owner !== flow) return true;
-  const from = entryOf(param, 'from')?.value;
-  const isCaptured = capturesOf(flow.trigger?.http?.path ?? '').includes(name);
-  if (isCaptured && (!from || (from.kind === 'scalar' && from.value === 'path'))) return false;
+  if (owner === flow && isOnlyCalled(flow, project)) return false;
+  // A captured segment is renamed with its param.
+  const readers =
+    owner === flow || !flow ? [...project.flows.values()].flatMap((each) => placesOf(mention, each, project)) : [];
+  if (!readers.includes('path')) return true;
+  if (readers.every((place) => place === 'path')) return false;
+  throw new EditRefused(`Some flows read \`${name}\` from their HTTP path, and others from the body.`);
+}
+
+/** Where in its request a flow reads a param, if it has that param. */
+function placesOf({ node }: Mention, flow: Flow, project: Project): string[] {
+  const captures = capturesOf(flow.trigger?.http?.path ?? '');
+  return paramsOf(flow, project).flatMap((param) => (param.key === node ? placeOfParam(param, captures) : []));
+}
+
+/** Such a flow never reads its params from a request. */
+function isOnlyCalled(flow: Flow, project: Project): boolean {
   const runners = handOvers(project).filter(({ to }) => to === flow);
-  const isOnlyCalled = runners.length > 0 && runners.every(({ site }) => site.owner.$field === 'call');
-  return isWritten(flow, 'trigger') || !isOnlyCalled;
+  return !isWritten(flow, 'trigger') && runners.length > 0 && runners.every(({ site }) => site.owner.$field === 'call');
 }
 
 /** Writes the old name where it was the default. */

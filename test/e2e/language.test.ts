@@ -47,6 +47,15 @@ describe('writing a flow in VS Code', () => {
   });
   after(() => editor?.close());
 
+  it('colours the name of a flow apart from other keys', async () => {
+    await page.waitForFunction(() => {
+      const spans = [...document.querySelectorAll('.editor-instance .view-line span span')];
+      const colourOf = (text) =>
+        getComputedStyle(spans.find((span) => span.textContent === text) ?? document.body).color;
+      return ![colourOf('trigger'), colourOf('')].includes(colourOf('nightly'));
+    });
+  });
+
   it('underlines a mistake, counts it in the status bar, and lists it on a click', async () => {
     await page.locator('.squiggly-error').waitFor();
     await editor.statusBar.getByText('Millrace: 1 error').click();

@@ -147,6 +147,11 @@ describe('completion of values', () => {
     assert.deepEqual(await labelsAt(project(stepsWith('- sql: { connector: ¦'))), ['db']);
   });
 
+  it('offers only the auth that works in that direction', async () => {
+    const auth = 'auth:\n  both: { type: bearer, token: x }\n  callers: { type: jwt, key: x }\n';
+    assert.deepEqual(await labelsAt(`${auth}connectors:\n  c: { type: http, url: x, auth: ¦ }`), ['both']);
+  });
+
   it('offers queues, flows, param sets and arguments from other files', async () => {
     assert.deepEqual(await labelsAt(project(stepsWith('- publish: { queue: or¦ }'))), ['orders.new']);
     assert.deepEqual(await labelsAt(project(stepsWith('- call: ¦'))), ['b']);

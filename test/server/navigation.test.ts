@@ -192,6 +192,15 @@ describe('the structure of a file', () => {
     );
   });
 
+  it('folds regions', async () => {
+    const client = await connect({ 'a.flow.yaml': 'flows:\n  # region Old\n  a: {}\n  # endregion\n' });
+    assert.deepEqual((await client.ask('foldingRange', 'a.flow.yaml'))[0], {
+      startLine: 1,
+      endLine: 3,
+      kind: 'region',
+    });
+  });
+
   it('is coloured by what each name stands for', async () => {
     const client = await connect(files);
     const { data } = await client.ask('semanticTokens/full', 'a.flow.yaml');

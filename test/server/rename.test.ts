@@ -69,6 +69,22 @@ describe('rename', () => {
         'tests:\n  t:\n    flow: a\n    request: { path: { «id»: 1 }, body: { id: 2 } }\n    expect: { variables: { «id»: 1 } }\n',
     }));
 
+  it('changes a captured segment that a shared param reads, unless another flow reads it elsewhere', async () => {
+    const text = 'paramSets:\n  s: { «¦id»: text }\nflows:\n  a: { use: s, trigger: { http: { path: "/{«id»}" } } }\n';
+    await assertRenames('key', text);
+    await assertRefuses('key', `${text.replace(/[«»]/g, '')}  b: { use: s }`, /others from the body/);
+  });
+
+  it('changes a step id that `error.step` is compared with', () =>
+    assertRenames(
+      'pay',
+      flowWith(
+        'steps: [{ id: «¦one», log: x }]',
+        'onError:',
+        '  - when: error.step == "«one»" || error.step in ["«one»"] || id == "one"',
+      ),
+    ));
+
   it('keeps the key of a shorthand', () =>
     assertRenames(
       'sum',

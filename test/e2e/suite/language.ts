@@ -72,7 +72,10 @@ describe('the language server', () => {
     const { uri } = await write(flow('log: ${id}'));
     const { tokenTypes } = await vscode.commands.executeCommand('vscode.provideDocumentSemanticTokensLegend', uri);
     const { data } = await vscode.commands.executeCommand('vscode.provideDocumentSemanticTokens', uri);
-    assert.deepEqual([3, 8, 13].map((index) => tokenTypes[data[index]]), ['function', 'parameter', 'parameter']);
+    assert.deepEqual(
+      [3, 8, 13].map((index) => tokenTypes[data[index]]),
+      ['function', 'parameter', 'parameter'],
+    );
   });
 
   it('follows a file that is written, and its folder that is deleted, behind its back', async () => {
