@@ -1,9 +1,12 @@
-import { commands, StatusBarAlignment, window, type ExtensionContext, type Uri } from 'vscode';
+import { commands, EventEmitter, StatusBarAlignment, window, type ExtensionContext, type Uri } from 'vscode';
 import type { LanguageClient } from 'vscode-languageclient/node';
 import type { EnvironmentChoice, EnvironmentsParams } from '../../server/protocol.ts';
 import type { Feature } from '../feature.ts';
 
 const stateKey = 'millrace.environment';
+const chosen = new EventEmitter<void>();
+
+export const onDidChooseEnvironment = chosen.event;
 
 /** What the user picked for this workspace. It is kept out of the settings, which teams share. */
 export function environmentChoice(context: ExtensionContext): EnvironmentChoice {
@@ -54,6 +57,7 @@ export const environmentPicker: Feature = (context, server) => {
     if (!picked) return;
     await context.workspaceState.update(stateKey, picked.environment);
     show();
+    chosen.fire();
     await server.sendNotification('millrace/chooseEnvironment', environmentChoice(context));
   }
 
