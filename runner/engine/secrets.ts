@@ -22,8 +22,12 @@ export class Secrets {
     }
     const text = typeof value === 'boolean' ? '' : toText(value).toWellFormed();
     if (text === '' || this.#spellings.has(text)) return;
-    for (const spelling of [text, JSON.stringify(text).slice(1, -1), encodeURIComponent(text)])
-      this.#spellings.add(spelling);
+    for (const spelling of spellingsOf(text)) this.#spellings.add(spelling);
+    this.#longestFirst = [];
+  }
+
+  remove(text: string): void {
+    for (const spelling of spellingsOf(text.toWellFormed())) this.#spellings.delete(spelling);
     this.#longestFirst = [];
   }
 
@@ -34,4 +38,8 @@ export class Secrets {
     if (this.#outer) return this.#outer.mask(masked);
     return masked.includes('@') ? masked.replace(passwordInUrl, maskText) : masked;
   }
+}
+
+function spellingsOf(text: string): string[] {
+  return [text, JSON.stringify(text).slice(1, -1), encodeURIComponent(text)];
 }

@@ -14,6 +14,7 @@ import type { Send } from './outbound-auth.ts';
 const fetchTimeout = 30_000;
 /** A token is renewed this long before it expires, or halfway through a short life. */
 const margin = 30_000;
+const maskedTokens = 20;
 
 /** The access token of one client. Calls that need it at the same time share one fetch. */
 export class Tokens {
@@ -21,6 +22,7 @@ export class Tokens {
   readonly #send: Send;
   readonly #context: AuthContext;
   #token: string | undefined;
+  #masked: string[] = [];
   #renewAt = 0;
   #fetching: Promise<string> | undefined;
 
@@ -45,7 +47,7 @@ export class Tokens {
   }
 
   async #fetch(): Promise<string> {
-    const { clock, secrets } = this.#context;
+    const { clock } = this.#context;
     const askedAt = clock.now();
     // The fetch is shared, so no one caller's timeout may end it.
     const deadline = new Cancellation();
@@ -64,10 +66,18 @@ export class Tokens {
       const said = reason.join(': ') || 'no `access_token`';
       throw downstreamFailure('connection', `The token server answered ${status} with ${said}.`);
     }
-    secrets.add(token);
+    this.#mask(token);
     const life = (Number(toText(fieldOf(body, 'expires_in'))) || Infinity) * 1000;
     this.#renewAt = askedAt + Math.max(life - margin, life / 2);
     return (this.#token = token);
+  }
+
+  /** Only the latest stay masked, or each log line would cost more with every token. */
+  #mask(token: string): void {
+    const { secrets } = this.#context;
+    secrets.add(token);
+    this.#masked = [...this.#masked.filter((other) => other !== token), token];
+    for (const old of this.#masked.splice(0, this.#masked.length - maskedTokens)) secrets.remove(old);
   }
 }
 

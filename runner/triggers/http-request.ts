@@ -1,3 +1,4 @@
+import { FormatError } from '../../language/formats/error.ts';
 import { parseForm } from '../../language/formats/form.ts';
 import type { Bytes, Value, ValueObject } from '../../language/values/value.ts';
 import { decodeBody } from '../codecs/decode.ts';
@@ -24,7 +25,7 @@ export class HttpRequest implements FlowRequest {
 
   constructor({ request, path, query, captures }: Arrival, options: CodecOptions, now: number) {
     this.headers = request.headers as ValueObject;
-    this.query = query === '' ? noQuery : parseForm(query);
+    this.query = query === '' ? noQuery : parseQuery(query);
     this.captures = captures as FlowRequest['captures'];
     this.path = path;
     this.method = request.method ?? 'GET';
@@ -35,4 +36,14 @@ export class HttpRequest implements FlowRequest {
   readBody(): MaybePromise<Value> {
     return decodeBody(this.bytes, this.#options);
   }
+}
+
+/** Escapes that are not UTF-8 would silently become replacement characters. */
+function parseQuery(query: string): ValueObject {
+  try {
+    for (const escapes of query.match(/(?:%[\da-f]{2})+/gi) ?? []) decodeURIComponent(escapes);
+  } catch {
+    throw new FormatError('The query is not valid percent-encoded UTF-8');
+  }
+  return parseForm(query);
 }

@@ -1,11 +1,13 @@
 import type { HttpTrigger } from '../../language/flow/triggers/http.ts';
 import { FormatError } from '../../language/formats/error.ts';
+import { Bytes } from '../../language/values/value.ts';
 import { TooLarge } from '../codecs/inflate.ts';
 import type { Arrival, Listener, ServedRoute } from '../connectors/listener/listener.ts';
 import { readBody, streamBody } from '../connectors/listener/request-body.ts';
 import { Routes } from '../connectors/listener/routes.ts';
 import type { CompiledFlow } from '../engine/compile-flow.ts';
 import { Failure, SetupError } from '../engine/failure.ts';
+import { compressed } from '../http/compress.ts';
 import type { CheckCaller } from '../http/inbound-auth.ts';
 import { Refusal } from '../http/refusal.ts';
 import { streamsBody } from '../engine/streams-body.ts';
@@ -58,7 +60,12 @@ async function routeTo(flow: CompiledFlow, trigger: HttpTrigger, listener: Liste
         const body = readBody(message, response, maxBodySize);
         request.bytes = body instanceof Promise ? await generation.cancellation.race(body) : body;
       }
-      listener.reply(response, (await run(request)).reply);
+      const { reply } = await run(request);
+      const data = reply.body && compressed(reply.body.data, reply.headers);
+      listener.reply(
+        response,
+        data instanceof Promise ? { ...reply, body: new Bytes(await data, reply.body?.contentType) } : reply,
+      );
     } catch (error) {
       const refusal = refusalFor(error);
       if (refusal) runtime.log('warn', `Refused ${message.method} ${arrival.path}: ${refusal.message}`);

@@ -6,6 +6,7 @@ import { Bytes } from '../../../language/values/value.ts';
 import { inflate, isCompressed, joined, TooLarge } from '../../codecs/inflate.ts';
 import type { Cancellation } from '../../engine/cancellation.ts';
 import { downstreamFailure, messageOf } from '../../engine/failure.ts';
+import { compressed } from '../../http/compress.ts';
 import type { TlsOptions } from '../tls.ts';
 import { describeCall, type Answer, type Call } from './call.ts';
 
@@ -40,11 +41,14 @@ export class Transport {
     this.maxBodySize = maxBodySize;
   }
 
-  readonly send = (call: Call, cancellation: Cancellation): Promise<Answer> =>
-    new Promise((resolve, reject) => {
+  readonly send = (call: Call, cancellation: Cancellation): Promise<Answer> => {
+    const body = call.body && compressed(call.body, call.headers);
+    if (body instanceof Promise) return body.then((data) => this.send({ ...call, body: data }, cancellation));
+    return new Promise((resolve, reject) => {
       cancellation.throwIfCancelled();
       new Exchange(this, call, cancellation, resolve, reject).dispatch();
     });
+  };
 
   close(): Promise<void> {
     return this.dispatcher.destroy();

@@ -65,6 +65,11 @@ export class Listener implements Connection {
     this.#guard = browserGuard(settings.host, settings.cors);
     const handle = this.#handle.bind(this);
     server.on('request', handle).on('checkContinue', handle);
+    // Such as running out of file handles. An error in starting is reported by `serve`.
+    server.on(
+      'error',
+      (error) => server.listening && context.log('error', `The listener \`${context.name}\`: ${error.message}`),
+    );
   }
 
   /** Puts these routes in place of any before them, in one move. Gives the listener's URL. */

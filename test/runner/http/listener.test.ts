@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
-import { gzipSync } from 'node:zlib';
+import { gunzipSync, gzipSync } from 'node:zlib';
 import { backEnd, begin, closeAll, errorOf, serve } from '../../support/http.ts';
+import { freePort } from '../../support/processes.ts';
 import { writeFiles } from '../../support/temporary.ts';
 
 const flows = `
@@ -72,6 +73,7 @@ describe('a listener', () => {
     assert.equal(await text('/v1/files/a/%C3%A9.pdf', { method: 'PROPFIND' }), 'PROPFIND a/é.pdf');
     assert.equal(JSON.parse(await text(`/v1/items/${'x'.repeat(500)}`)).id.length, 500);
     assert.match(await error('/v1/items/%zz'), /^400 INVALID_REQUEST/);
+    assert.match(await error('/v1/items/1?a=caf%E9'), /^400 .*query/);
   });
 
   it('answers HEAD as GET, and says what it does not serve', async () => {
@@ -199,6 +201,24 @@ describe("a listener's life", () => {
     assert.deepEqual(await reloaded, [url]);
     slow.request.end('x');
     assert.equal((await slow.received).text, 'old');
+  });
+
+  it('takes its port over when a reload changes its settings', async () => {
+    const { send, runner, folder } = await serve(answering('old'), {}, { port: await freePort() });
+    writeFiles(folder, { 'millrace.yaml': 'connectors: { api: { type: listener, path: /v2 } }' });
+    await runner.reload();
+    assert.deepEqual([(await send('/a')).status, (await send('/v2/a')).status], [404, 200]);
+  });
+
+  it('compresses a call and a response that say so', async () => {
+    const bank = await backEnd();
+    const gzip = 'headers: { Content-Encoding: gzip }';
+    const { send } = await serve(answering(`out, ${gzip}`, `[{ http: { url: "${bank.url}", body: on, ${gzip} } }]`));
+    const { data } = await send('/a');
+    assert.deepEqual(
+      [data, bank.calls[0].data].map((each) => String(gunzipSync(each))),
+      ['out', 'on'],
+    );
   });
 
   it('frees the port at a stop, and still answers what is under way', async () => {
