@@ -66,3 +66,8 @@ export const defaultKeyHeader = 'X-API-Key';
 
 /** The types that work in one direction only. */
 export const oneWayAuth: Partial<Record<Auth['type'], 'inbound' | 'outbound'>> = { oauth2: 'outbound', jwt: 'inbound' };
+
+/** Whether the `key` of a `jwt` auth or a `jose` step is the path of a file, and not the key itself. */
+export function namesKeyFile(key: string): boolean {
+  return /^[^\n]*\.(?:pem|key|pub|crt|cer|jwk|json)$/i.test(key);
+}

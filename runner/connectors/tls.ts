@@ -23,8 +23,6 @@ export async function tlsOptions(
 ): Promise<TlsOptions | undefined> {
   if (!settings) return undefined;
   const owner = `the connector \`${name}\``;
-  if (!settings.cert !== !settings.key)
-    throw new SetupError(`The \`tls\` of ${owner} needs both \`cert\` and \`key\`.`);
   const pems: { cert?: string; key?: string; ca?: string } = {};
   for (const field of ['cert', 'key', 'ca'] as const) {
     const written = settings[field];
@@ -47,7 +45,7 @@ export function isPem(text: string): boolean {
 }
 
 /** PEM text as it is, or that of the file that it names. */
-export async function readPem(written: string, projectFolder: string, what: string): Promise<string> {
+async function readPem(written: string, projectFolder: string, what: string): Promise<string> {
   if (isPem(written)) return written;
   const text = await readFile(resolve(projectFolder, written), 'utf8').catch(({ code }: NodeJS.ErrnoException) => {
     // What is not a path may be a key that has lost its first line.

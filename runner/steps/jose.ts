@@ -1,6 +1,5 @@
 import type { KeyObject } from 'node:crypto';
 import { base64url, CompactEncrypt, CompactSign, compactDecrypt, compactVerify, errors } from 'jose';
-import { spanOf } from '../../language/flow/model.ts';
 import type { Step } from '../../language/flow/step.ts';
 import { joseOperations } from '../../language/flow/steps/jose.ts';
 import { parseJson } from '../../language/formats/json.ts';
@@ -10,7 +9,6 @@ import { Bytes, isNumber, isObject, toText, type Value } from '../../language/va
 import { utf8 } from '../codecs/charset.ts';
 import type { CompileContext, Compiled } from '../engine/context.ts';
 import { internalFailure, invalidRequest, messageOf } from '../engine/failure.ts';
-import { setupErrorAt } from '../engine/place.ts';
 import type { CompileWork } from '../engine/step-work.ts';
 import { keyText, readKey } from '../http/keys.ts';
 
@@ -121,9 +119,6 @@ function inDate(payload: Value, seconds: number): Value {
 
 async function compileKey(fields: Jose, operation: Operation, context: CompileContext): Promise<Compiled<KeyObject>> {
   const { key } = fields;
-  if (!key && operation !== 'decode') {
-    throw setupErrorAt(fields.$file, spanOf(fields, operation), `\`${operation}\` needs a \`key\`.`);
-  }
   const isWritten = key?.kind === 'constant' && typeof key.value === 'string';
   const written = isWritten ? await keyText(String(key.value), context.generation.project.folder) : null;
   const valueOf = key && !isWritten ? context.secret.value(key) : () => written;

@@ -43,7 +43,6 @@ const farewell = 1_000;
 export const open: OpenConnector<Settings, Listener> = async (settings, context) => {
   const tls = await tlsOptions(settings.tls, context);
   if (!tls) return new Listener(createServer(serverOptions), settings, context);
-  if (!tls.cert) throw new SetupError(`The \`tls\` of the listener \`${context.name}\` needs \`cert\` and \`key\`.`);
   const https = await import('node:https');
   const server = https.createServer({ ...serverOptions, ...tls, requestCert: tls.ca !== undefined });
   return new Listener(server, settings, context);

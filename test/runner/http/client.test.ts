@@ -172,7 +172,7 @@ describe('an http step', () => {
   });
 
   it('refuses a URL that is not HTTP at the start', async () => {
-    await assert.rejects(calling('bank.example:443', get), /http:\/\//);
+    await assert.rejects(calling("${'bank.example:443'}", get), /http:\/\//);
   });
 
   it('tells the caller nothing of the back end', async () => {

@@ -52,7 +52,5 @@ flows:
   it('names a bad setting at the start', async () => {
     await assert.rejects(server('cert: none.crt, key: server.key'), /`tls.cert`.*ENOENT: none.crt/);
     await assert.rejects(server('cert: server.crt, key: client.key'), /`key` belongs to `cert`/);
-    await assert.rejects(server('cert: server.crt'), /both `cert` and `key`/);
-    await assert.rejects(server('ca: client.crt'), /needs `cert` and `key`/);
   });
 });
