@@ -20,9 +20,8 @@ export function requestSource({ run }: Frame, caller?: Frame): ParamSource {
           : place === 'query'
             ? request.query
             : (request.captures as Record<string, string>),
-    get omitsEmptyLists() {
-      return omitsEmptyLists(request.bytes.contentType);
-    },
+    // Not a getter: V8 keeps a literal's getters, and so the whole request, until a full collection.
+    omitsEmptyLists: omitsEmptyLists(request.bytes.contentType),
     allowsMissing: request.isUnprompted,
   };
 }
