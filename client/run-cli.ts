@@ -7,12 +7,12 @@ export interface CliOptions {
   readonly token?: CancellationToken;
 }
 
-/** Runs the bundled `millrace` and gives the JSON that it prints. If it prints none, it rejects with what it complained of. */
-export function cliJson<T>(
+/** Runs the bundled `millrace` and gives what it prints. If it prints nothing, it rejects with what it complained of. */
+export function cliText(
   context: ExtensionContext,
   args: readonly string[],
   { input, token }: CliOptions = {},
-): Promise<T> {
+): Promise<string> {
   const { command, args: all, env } = cliCommand(context, ...args);
   return new Promise<string>((resolve, reject) => {
     const child = execFile(command, all, { env, maxBuffer: Infinity }, (error, stdout, stderr) => {
@@ -23,5 +23,9 @@ export function cliJson<T>(
     });
     const cancelling = token?.onCancellationRequested(() => child.kill());
     child.stdin?.end(input);
-  }).then(JSON.parse);
+  });
+}
+
+export async function cliJson<T>(...args: Parameters<typeof cliText>): Promise<T> {
+  return JSON.parse(await cliText(...args));
 }

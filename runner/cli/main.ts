@@ -4,6 +4,7 @@ import manifest from '../../package.json' with { type: 'json' };
 import { SetupError } from '../engine/failure.ts';
 import { UsageError } from '../host/usage-error.ts';
 import { command, example, exitWith, projectCommand } from './command.ts';
+import { templates } from './init-templates.ts';
 import { logFormats } from './log-output.ts';
 import { declareQueueCommands } from './queue-commands.ts';
 
@@ -27,6 +28,18 @@ function program(): Command {
     .showHelpAfterError('Add --help to see the options.')
     .addHelpText('after', example('millrace run orders.flow.yaml'))
     .exitOverride();
+
+  command(
+    millrace,
+    'init',
+    'Start a project from a template. No file is overwritten.',
+    'millrace init shop --template api',
+  )
+    .argument('[folder]', 'where to write it', '.')
+    .addOption(new Option('--template <name>', 'what to start from').choices(Object.keys(templates)).default('starter'))
+    .option('--list', 'describe the templates instead')
+    .option('--json', 'write the result as JSON')
+    .action(async (folder, flags) => (await import('./init.ts')).init(folder, flags));
 
   projectCommand(
     millrace,
