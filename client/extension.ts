@@ -1,14 +1,23 @@
 import type { ExtensionContext } from 'vscode';
 import { building } from './build/build.ts';
-import { launching } from './debug/launch.ts';
+import { debugging } from './debug/debugging.ts';
 import { diagram } from './diagram/diagram.ts';
 import type { Feature } from './feature.ts';
 import { environmentPicker } from './language/environment.ts';
 import { startLanguageClient } from './language/language-client.ts';
 import { paramsFromSample } from './language/params-from-sample.ts';
 import { problemCount } from './language/problem-count.ts';
+import { testing } from './testing/testing.ts';
 
-const features: readonly Feature[] = [building, problemCount, environmentPicker, paramsFromSample, launching, diagram];
+const features: readonly Feature[] = [
+  building,
+  problemCount,
+  environmentPicker,
+  paramsFromSample,
+  debugging,
+  testing,
+  diagram,
+];
 
 export function activate(context: ExtensionContext): void {
   const server = startLanguageClient(context);

@@ -17,6 +17,7 @@ import { signatureHelp } from './features/signature-help.ts';
 import { synchronization } from './features/synchronization.ts';
 import { workspaceSymbols } from './features/workspace-symbols.ts';
 import type { EnvironmentChoice } from './protocol.ts';
+import { running } from './running/feature.ts';
 import { Workspace } from './workspace/workspace.ts';
 
 const features: readonly Feature[] = [
@@ -36,6 +37,7 @@ const features: readonly Feature[] = [
   semanticTokens,
   paramsFromSample,
   diagram,
+  running,
 ];
 
 export function startServer(connection: Connection): void {

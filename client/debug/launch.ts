@@ -1,38 +1,61 @@
-import { debug, DebugAdapterExecutable, Uri, type DebugSession } from 'vscode';
+import { resolve } from 'node:path';
+import {
+  debug,
+  DebugAdapterExecutable,
+  Disposable,
+  Uri,
+  window,
+  workspace,
+  type DebugSession,
+  type ExtensionContext,
+} from 'vscode';
+import type { LanguageClient } from 'vscode-languageclient/node';
 import type { CustomEvents } from '../../runner/debug/protocol.ts';
 import { cliCommand } from '../cli-command.ts';
 import { currentProjectPath } from '../current-project.ts';
-import type { Feature } from '../feature.ts';
 import { environmentOf } from '../language/environment.ts';
 import { askToProceed } from '../proceed.ts';
+import { onEvent } from './sessions.ts';
 
-/** Makes F5 work with no launch.json. VS Code itself asks for trust before it starts any debugger. */
-export const launching: Feature = (context, server) => {
-  context.subscriptions.push(
+/** Makes F5 work with no launch.json. All that runs flows comes through here, and VS Code asks for trust first. */
+export function launching(context: ExtensionContext, server: LanguageClient): Disposable {
+  return Disposable.from(
     debug.registerDebugConfigurationProvider('millrace', {
       resolveDebugConfiguration(folder, given) {
-        const program = given.program ?? currentProjectPath(folder);
+        const program = given.program ?? openDiagram() ?? currentProjectPath(folder);
         return program && { ...given, type: 'millrace', request: 'launch', name: given.name || 'Millrace', program };
       },
-      async resolveDebugConfigurationWithSubstitutedVariables(_, given) {
-        return { ...given, env: given.env ?? (await environmentOf(context, server, Uri.file(given.program))) };
+      async resolveDebugConfigurationWithSubstitutedVariables(folder, given) {
+        const program = resolve(folder?.uri.fsPath ?? '', given.program);
+        const tests = given.tests ?? (/\.flowtest\.ya?ml$/i.test(program) ? [{ file: program }] : undefined);
+        return {
+          ...given,
+          program,
+          tests,
+          env: given.env ?? (await environmentOf(context, server, Uri.file(program))),
+        };
       },
     }),
     debug.registerDebugAdapterDescriptorFactory('millrace', {
       createDebugAdapterDescriptor({ workspaceFolder }) {
+        if (!workspace.isTrusted) throw new Error('Flows run only in a folder that you trust.');
         const { command, args, env } = cliCommand(context, 'dap');
         return new DebugAdapterExecutable(command, args, { env, cwd: workspaceFolder?.uri.fsPath });
       },
     }),
-    debug.onDidReceiveDebugSessionCustomEvent(({ session, event, body }) => {
-      if (event === 'millrace/blocked') void offerToProceed(session, body);
-    }),
+    onEvent('millrace/blocked', offerToProceed),
   );
-};
+}
+
+function openDiagram(): string | undefined {
+  const document = window.activeTextEditor?.document;
+  const isDiagram = document?.languageId === 'xml' && document.getText().includes('http://www.enactor.com/core');
+  return isDiagram && !document.isUntitled ? document.uri.fsPath : undefined;
+}
 
 async function offerToProceed(
-  session: DebugSession,
   { errors, canProceed }: CustomEvents['millrace/blocked'],
+  session: DebugSession,
 ): Promise<void> {
   const headline = canProceed
     ? 'Some flows have errors. If you proceed, only the others run.'

@@ -42,7 +42,7 @@ function spec(): Reporter {
   };
 }
 
-function failureLines({ file, span, message, expected, actual }: TestFailure, inColour = false): string[] {
+export function failureLines({ file, span, message, expected, actual }: TestFailure, inColour = false): string[] {
   const first = `${placeOf(file, span)}: ${message}`;
   if (expected === undefined || actual === undefined) return [first];
   const paint = (line: string) => {

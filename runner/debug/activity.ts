@@ -28,7 +28,8 @@ export class ActivityMeter implements TraceListener {
     this.#report = report;
   }
 
-  follow(generation: Generation): void {
+  follow(generation: Generation | undefined): void {
+    if (!generation) return;
     this.#generation = generation;
     this.#queues.clear();
     for (const flow of generation.flows.values()) {

@@ -23,6 +23,9 @@ export class Connection extends DebugSession {
     this.#closed = closed;
   }
 
+  /** Loads the handlers of the adapter's own requests, when the first comes. */
+  loadCustom: (() => Promise<RequestHandlers>) | undefined;
+
   handle(handlers: RequestHandlers): void {
     for (const [command, handler] of Object.entries(handlers)) this.#handlers.set(command, handler);
   }
@@ -34,6 +37,10 @@ export class Connection extends DebugSession {
   ): void;
   notify(event: string, body?: object): void {
     this.sendEvent(new Event(event, body));
+  }
+
+  print(category: 'stdout' | 'stderr' | 'console' | 'important', line: string): void {
+    this.notify('output', { category, output: `${line}\n` });
   }
 
   /** The library would exit after 100 ms, before runs have rolled back. */
@@ -48,6 +55,7 @@ export class Connection extends DebugSession {
   async #answer(request: DebugProtocol.Request): Promise<void> {
     const response: DebugProtocol.Response = new Response(request);
     try {
+      if (this.loadCustom && !this.#handlers.has(request.command)) this.handle(await this.loadCustom());
       const handler = this.#handlers.get(request.command);
       if (!handler) throw new Error(`Millrace does not answer "${request.command}" requests here.`);
       response.body = await handler((request.arguments ?? {}) as never);

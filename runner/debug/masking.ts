@@ -4,8 +4,10 @@ import { Bytes, isList, isObject, toText, type Value } from '../../language/valu
 import type { Run } from '../engine/frame.ts';
 import { maskText } from '../engine/secrets.ts';
 
+export type Masker = Pick<Run, 'mask'>;
+
 /** A value as it may be shown: secrets are masked, and so is a header whose name marks one. */
-export function masked(value: Value, run: Run, isHeaders = false): Value {
+export function masked(value: Value, run: Masker, isHeaders = false): Value {
   if (isList(value)) return value.map((item) => masked(item, run));
   if (isObject(value)) {
     return objectOf(
@@ -22,7 +24,7 @@ export function masked(value: Value, run: Run, isHeaders = false): Value {
   return shown === text ? value : shown;
 }
 
-function maskedBytes(bytes: Bytes, run: Run): Bytes {
+function maskedBytes(bytes: Bytes, run: Masker): Bytes {
   const text = bytes.data.toString();
   const shown = run.mask(text);
   return shown === text ? bytes : new Bytes(Buffer.from(shown), bytes.contentType);

@@ -20,7 +20,7 @@ export interface TraceListener {
 
 /** Follows each run's threads and keeps its trace. */
 export class Recorder implements Observer {
-  readonly listeners: TraceListener[] = [];
+  listeners: TraceListener[] = [];
   readonly liveThreads = new Set<Thread>();
   readonly #threads = new WeakMap<Frame, Thread>();
 
@@ -60,6 +60,7 @@ export class Recorder implements Observer {
   before(frame: Frame, part: ModelNode): MaybePromise<void> {
     const thread = this.threadOf(frame);
     const moment = (thread.current = new Moment(part, frame, thread, thread.current));
+    thread.first ??= part;
     thread.trace.add(moment);
     let held: MaybePromise<void> = undefined;
     for (const listener of this.listeners) held = listener.arrived?.(moment) ?? held;
@@ -110,5 +111,6 @@ const mostExchanges = 20;
 function finish(moment: Moment, frame: Frame, failure: Failure | undefined): void {
   moment.endedAt = frame.run.generation.runtime.clock.now();
   moment.failure = failure ?? moment.failure;
+  moment.variablesAfter = frame.variables.slice();
   if (frame.last !== moment.state.last) moment.result = frame.last;
 }

@@ -1,6 +1,7 @@
 import type { DebugProtocol as Dap } from '@vscode/debugprotocol';
+import { fileKindOf } from '../../language/project/membership.ts';
 import { messageOf } from '../engine/failure.ts';
-import type { Generation } from '../engine/generation.ts';
+import type { Observer } from '../engine/observer.ts';
 import { findingLine } from '../host/finding.ts';
 import { reloadAndReport, reportFindings } from '../host/reloading.ts';
 import { Runner } from '../host/runner.ts';
@@ -12,6 +13,7 @@ import { consoleSink } from './console-output.ts';
 import { capabilities, Debugger } from './debugger.ts';
 import type { LaunchArguments } from './protocol.ts';
 import { Recorder } from './recorder.ts';
+import { History } from './runs/history.ts';
 
 /** VS Code kills the adapter two seconds after it has asked it to stop. */
 const timeToStop = 1500;
@@ -50,15 +52,14 @@ class Session {
 
   #launch(args: LaunchArguments): void {
     const { controller, clock } = this.#debugger;
-    const { program = '.', env, port, data, proceed, noDebug } = args;
+    const { program = '.', env, port, data, proceed, noDebug, tests } = args;
     if (noDebug) controller.detach();
     controller.stopsOnEntry = args.stopOnEntry === true;
-    this.#recorder.listeners.push(this.#activity);
-    const observers = [
-      this.#recorder,
-      controller,
-      { loaded: (generation: Generation) => this.#activity.follow(generation) },
-    ];
+    const observers = [this.#recorder, controller];
+    // Breakpoints are set first, so that start-up flows can stop at them.
+    const configured = noDebug ? Promise.resolve() : this.#configured.promise;
+    if (tests || fileKindOf(program) === 'test')
+      return void configured.then(() => this.#test(args, noDebug ? [] : observers));
     try {
       this.#runner = new Runner({
         path: program,
@@ -73,34 +74,59 @@ class Session {
     } catch (error) {
       throw error instanceof BlockedError ? this.#blocked(error) : error;
     }
-    void this.#start(this.#runner, noDebug ? undefined : this.#configured.promise);
+    const runner = this.#runner;
+    this.#keepHistory(
+      runner,
+      configured.then(() => this.#start(runner)),
+    );
   }
 
-  /** Breakpoints are set first, so that start-up flows can stop at them. */
-  async #start(runner: Runner, configured: Promise<void> | undefined): Promise<void> {
-    await configured;
-    const { project } = runner.verdict;
+  #keepHistory(runner: Runner, started: Promise<void>): void {
+    const history = new History();
+    this.#recorder.listeners.push(this.#activity, history);
+    const running = async () => {
+      await started;
+      if (!runner.generation) throw new Error('The project is not running.');
+      return runner.generation;
+    };
+    this.connection.loadCustom = async () =>
+      (await import('./runs/handlers.ts')).runHandlers(history, this.#recorder, running);
+  }
+
+  async #start(runner: Runner): Promise<void> {
     reportFindings(runner);
     try {
       const urls = await runner.start();
-      watchProject(project.folder, () => void this.#reload(runner));
-      this.connection.notify('output', { category: 'stdout', output: `${['ready', ...urls].join(' ')}\n` });
+      watchProject(runner.verdict.project.folder, () => void this.#reload(runner));
+      this.#activity.follow(runner.generation);
+      this.connection.print('stdout', ['ready', ...urls].join(' '));
       this.connection.notify('millrace/ready', { urls, isReload: false });
     } catch (error) {
       if (this.#stopping) return;
-      this.connection.notify('output', {
-        category: 'important',
-        output: `${runner.runtime.secrets.mask(messageOf(error))}\n`,
-      });
-      await this.#stop();
-      this.connection.notify('exited', { exitCode: 1 });
-      this.connection.notify('terminated');
+      this.connection.print('important', runner.runtime.secrets.mask(messageOf(error)));
+      await this.#end(1);
     }
+  }
+
+  async #test(args: LaunchArguments, observers: readonly Observer[]): Promise<void> {
+    try {
+      await this.#end(await (await import('./test-launch.ts')).launchTests(this.connection, args, observers));
+    } catch (error) {
+      this.connection.print('important', messageOf(error));
+      await this.#end(1);
+    }
+  }
+
+  async #end(exitCode: number): Promise<void> {
+    await this.#stop();
+    this.connection.notify('exited', { exitCode });
+    this.connection.notify('terminated');
   }
 
   async #reload(runner: Runner): Promise<void> {
     await this.#debugger.rebindBreakpoints();
     const urls = await reloadAndReport(runner);
+    this.#activity.follow(runner.generation);
     if (urls) this.connection.notify('millrace/ready', { urls, isReload: true });
     else this.connection.notify('millrace/reloadRefused', {});
   }

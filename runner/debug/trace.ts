@@ -1,4 +1,5 @@
 import type { ModelNode } from '../../language/flow/model.ts';
+import { labelOfPart } from '../../language/flow/parts.ts';
 import { limits } from '../../language/limits.ts';
 import type { Value } from '../../language/values/value.ts';
 import type { Failure } from '../engine/failure.ts';
@@ -30,6 +31,7 @@ export class Moment {
   attempts = 0;
   exchanges: Exchange[] | undefined;
   result: Value | undefined;
+  variablesAfter: Frame['variables'] | undefined;
   failure: Failure | undefined;
   endedAt: number | undefined;
 
@@ -66,6 +68,8 @@ export class Thread {
   readonly origin: Moment | undefined;
   /** The innermost part that it is in. */
   current: Moment | undefined;
+  /** Its own first part, which names a branch or an async step. */
+  first: ModelNode | undefined;
   hasEnded = false;
 
   constructor(trace: RunTrace, frame: Frame, origin: Moment | undefined) {
@@ -80,11 +84,14 @@ export class Thread {
   }
 
   get name(): string {
-    const { kind, flow, run } = this.frame;
-    if (!this.origin) return `${flow.name} #${run.number}`;
-    const own =
-      kind === 'item' ? `item ${this.frame.variable('index')}` : kind === 'async' ? 'async' : `branch ${this.id}`;
-    return `${this.origin.thread.name} › ${own}`;
+    return this.origin ? `${this.origin.thread.name} › ${this.ownName}` : this.trace.name;
+  }
+
+  /** What tells it from the others that its step started. */
+  get ownName(): string {
+    const { kind } = this.frame;
+    const part = kind === 'async' ? this.origin?.part : this.first;
+    return `${kind} ${kind === 'item' ? this.frame.variable('index') : part ? labelOfPart(part) : this.id}`;
   }
 }
 
@@ -92,6 +99,8 @@ export class RunTrace {
   /** The frame that the run began in. */
   readonly frame: Frame;
   readonly startedAt: number;
+  /** The time of day at its start. */
+  readonly time: number;
   /** In order of arrival. A long run keeps only its latest. */
   moments: Moment[] = [];
   /** How many earlier ones were let go. */
@@ -104,7 +113,12 @@ export class RunTrace {
   constructor(frame: Frame) {
     this.frame = frame;
     this.startedAt = frame.run.generation.runtime.clock.now();
+    this.time = frame.now();
     this.bytes = frame.run.request.bytes.data.length;
+  }
+
+  get name(): string {
+    return `${this.frame.flow.name} #${this.frame.run.number}`;
   }
 
   add(moment: Moment): void {

@@ -6,7 +6,7 @@ import { objectOf } from '../../language/values/objects.ts';
 import { Bytes, isList, isObject, typeOf, type Value, type ValueObject } from '../../language/values/value.ts';
 import type { Frame } from '../engine/frame.ts';
 import { maskText } from '../engine/secrets.ts';
-import { masked } from './masking.ts';
+import { masked, type Masker } from './masking.ts';
 
 /** Something that can be opened in the Variables view. */
 export interface Container {
@@ -48,7 +48,7 @@ export class VariableTree {
   describe(container: Container): Omit<DebugProtocol.Variable, 'name'> {
     const value = container.value();
     return {
-      value: shown(value, container.frame, longestText),
+      value: shown(value, container.frame.run),
       type: typeOf(value),
       evaluateName: container.path || undefined,
       ...(countOf(value) > 0 ? this.reference(container) : { variablesReference: 0 }),
@@ -110,19 +110,21 @@ function countOf(value: Value): number {
   return isList(value) ? value.length : isObject(value) ? Object.keys(value).length : 0;
 }
 
-function shown(value: Value, frame: Frame, room: number, isInside = false): string {
+/** A value on one line, opened to some depth. */
+export function shown(value: Value, masker: Masker, room = longestText, depth = 1): string {
   if (value instanceof Bytes) return `${value.data.length} bytes`;
   if (!isList(value) && !isObject(value)) {
     // Masked first: a secret that had been cut short would not be found.
-    const text = JSON.stringify(masked(value, frame.run));
+    const text = JSON.stringify(masked(value, masker));
     return text.length > room ? `${text.slice(0, room)}…` : text;
   }
   const [open, close] = isList(value) ? [`(${value.length}) [`, ']'] : ['{', '}'];
-  if (isInside) return isList(value) ? `[${value.length > 0 ? '…' : ''}]` : '{…}';
+  if (depth === 0) return isList(value) ? `[${value.length > 0 ? '…' : ''}]` : '{…}';
   const pieces: string[] = [];
   for (const [key, field] of isList(value) ? value.entries() : Object.entries(value)) {
     if (pieces.join(', ').length > previewLength) return `${open}${pieces.join(', ')}, …${close}`;
-    const text = typeof key === 'string' && isSecretName(key) ? maskText : shown(field, frame, previewLength / 2, true);
+    const text =
+      typeof key === 'string' && isSecretName(key) ? maskText : shown(field, masker, previewLength / 2, depth - 1);
     pieces.push(typeof key === 'string' ? `${key}: ${text}` : text);
   }
   return `${open}${pieces.join(', ')}${close}`;

@@ -15,7 +15,7 @@ interface WrittenRequest extends WrittenContent {
   readonly correlationId?: string;
   readonly replyTo?: string;
   readonly fileName?: string;
-  readonly auth?: { readonly user?: string; readonly claims?: Value };
+  readonly auth?: { readonly user?: Value; readonly claims?: Value };
 }
 
 export type TestRequest = WrittenRequest | undefined;
