@@ -31,6 +31,12 @@ export const limits = {
     of: 'Log lines in the Debug Console in one second',
     beyond: 'The rest are left out, and counted.',
   },
+  sharedLease: {
+    value: 10_000,
+    unit: 'ms',
+    of: 'Time that a silent copy keeps a shared lock',
+    beyond: 'Another copy takes over its schedule or dedupe key.',
+  },
   cacheKeys: { value: 100_000, of: 'Keys in the cache', beyond: 'The least recently used go.' },
   throttleWaiters: { value: 10_000, of: 'Requests waiting on one throttle', beyond: 'The next gets a 429.' },
   dataDepth: { value: 500, of: 'Nesting of JSON or XML that is read', beyond: 'It is refused; a request gets a 400.' },

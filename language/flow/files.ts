@@ -4,7 +4,7 @@ import { flowTest } from './flow-test.ts';
 import { flow } from './flow.ts';
 import { handler } from './handler.ts';
 import { params } from './params.ts';
-import { map, named, object, text, value, type Read, type Shape } from './shape.ts';
+import { map, name, named, object, text, value, type Read, type Shape } from './shape.ts';
 import { step } from './step.ts';
 
 /** The shapes that `named` stands for. */
@@ -37,6 +37,10 @@ export const fileShapes = {
   project: object("millrace.yaml, which marks a project's folder.", {
     name: text('The name of the project.', { verbatim: true }),
     ...projectWideFields,
+    state: name(
+      'The PostgreSQL or MySQL connector in which copies of this project share dedupe keys, checkpoints and schedules.',
+      { uses: 'connector', category: 'sql' },
+    ),
     environments: map('Overrides that `--env NAME` picks.', environment, { keys: { declares: 'environment' } }),
   }),
   flow: object('A file of flows.', {

@@ -8,6 +8,7 @@ import { heldQueue } from '../delivery/address.ts';
 import { readText } from '../host/load-project.ts';
 import type { Verdict } from '../host/verdict.ts';
 import { runnerFiles } from './runner-files.ts';
+import { unsharedState } from './unshared-state.ts';
 import { connectorsInUse, environmentVariablesOf, holdersOf, shipped } from './usage.ts';
 import { holdsPrivateKey, withoutSecrets } from './without-secrets.ts';
 
@@ -46,6 +47,7 @@ export function buildContents({ project: written, errors }: Verdict): BuildConte
   for (const [name, data] of runnerFiles(new Set(connectors.map(({ type }) => type))))
     contents.files.set(join('runner', name), data);
   addCertificates(contents, connectors, project.folder);
+  contents.notes.push(...unsharedState(project));
   return contents;
 }
 

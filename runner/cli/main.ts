@@ -63,6 +63,8 @@ function program(): Command {
     .option('--data <folder>', 'where queues and databases are kept (default: .millrace in the project)')
     .option('--watch', 'reload when a file is saved')
     .option('--proceed', 'run the sound flows although others have errors')
+    .option('--monitor <[host:]port>', 'serve /health, /ready and /metrics there (host: 127.0.0.1)', parseAddress)
+    .option('--otlp <url>', 'send traces to this OpenTelemetry collector, over HTTP', parseUrl)
     .addOption(new Option('--log-format <format>', 'how log lines are written').choices(logFormats).default('text'))
     .addOption(new Option('--log-level <level>', 'the least serious lines to write').choices(logLevels).default('info'))
     .action(async (path, flags) => exitWith((await import('./run.ts')).run(path, flags)));
@@ -121,6 +123,20 @@ function parsePort(text: string): number {
   if (!/^\d+$/.test(text) || Number(text) > 65_535)
     throw new InvalidArgumentError('A port is a whole number from 0 to 65535.');
   return Number(text);
+}
+
+function parseAddress(text: string): { host: string; port: number } {
+  const colon = text.lastIndexOf(':');
+  return {
+    host: text.slice(0, Math.max(colon, 0)).replace(/^\[|\]$/g, '') || '127.0.0.1',
+    port: parsePort(text.slice(colon + 1)),
+  };
+}
+
+function parseUrl(text: string): string {
+  if (!/^https?:$/.test(URL.parse(text)?.protocol ?? ''))
+    throw new InvalidArgumentError('Give a URL such as http://127.0.0.1:4318.');
+  return text;
 }
 
 function report(error: unknown): number {

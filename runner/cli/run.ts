@@ -4,9 +4,10 @@ import { reloadAndReport, reportFindings } from '../host/reloading.ts';
 import { Runner } from '../host/runner.ts';
 import { BlockedError } from '../host/verdict.ts';
 import { watchProject } from '../host/watch.ts';
+import { createMonitoring, type Monitoring, type MonitoringFlags } from '../monitoring/monitoring.ts';
 import { terminalSink, type logFormats } from './log-output.ts';
 
-export interface RunFlags {
+export interface RunFlags extends MonitoringFlags {
   readonly env?: string;
   readonly port?: number;
   readonly host?: string;
@@ -19,8 +20,19 @@ export interface RunFlags {
 
 /** Runs a project until a signal stops it. Gives the exit code. */
 export async function run(path: string, flags: RunFlags): Promise<number> {
-  const runner = checkedRunner(path, flags);
-  if (!runner) return 1;
+  const monitoring = await createMonitoring(flags);
+  try {
+    const runner = checkedRunner(path, flags, monitoring);
+    if (!runner) return 1;
+    await monitoring.open(runner);
+    await runUntilStopped(runner, flags);
+    return 0;
+  } finally {
+    await monitoring.close();
+  }
+}
+
+async function runUntilStopped(runner: Runner, flags: RunFlags): Promise<void> {
   const { project } = runner.verdict;
   const { log } = runner.runtime;
   reportFindings(runner);
@@ -51,7 +63,6 @@ export async function run(path: string, flags: RunFlags): Promise<number> {
   await stopped;
   stopWatching?.();
   clearInterval(keepAlive);
-  return 0;
 }
 
 function readyLine(urls: readonly string[], { logFormat }: RunFlags): string {
@@ -64,9 +75,19 @@ function readyLine(urls: readonly string[], { logFormat }: RunFlags): string {
 function checkedRunner(
   path: string,
   { env, port, host, data, proceed, logFormat, logLevel }: RunFlags,
+  { observers }: Monitoring,
 ): Runner | undefined {
   try {
-    return new Runner({ path, environment: env, port, host, data, proceed, sink: terminalSink(logFormat, logLevel) });
+    return new Runner({
+      path,
+      environment: env,
+      port,
+      host,
+      data,
+      proceed,
+      observers,
+      sink: terminalSink(logFormat, logLevel),
+    });
   } catch (error) {
     if (!(error instanceof BlockedError)) throw error;
     const { errors, canProceed } = error.verdict;

@@ -10,6 +10,8 @@ export interface DedupeStore {
   /** What was recorded with a key that has not expired. */
   find(key: string): Promise<Uint8Array | undefined>;
   record(key: string, expires: number, result: Uint8Array): Promise<void>;
+  /** Where copies share the store: waits for a twin in another copy. Gives a function that unlocks. */
+  lock?(key: string, cancellation: Cancellation): Promise<() => Promise<void>>;
 }
 
 /** The right to run for a key. Whoever gets one must `release` it, after `record` if the run has succeeded. */
@@ -35,11 +37,14 @@ export class Dedupe {
     for (let twin; (twin = this.#claimed.get(key));) await cancellation.race(twin);
     const { promise, resolve } = Promise.withResolvers<void>();
     this.#claimed.set(key, promise);
+    let unlock: (() => Promise<void>) | undefined;
     const release = () => {
+      void unlock?.();
       if (this.#claimed.get(key) === promise) this.#claimed.delete(key);
       resolve();
     };
     try {
+      if (this.store.lock) unlock = await this.store.lock(key, cancellation);
       const recorded = await this.store.find(key);
       if (!recorded)
         return { record: (expires, result = new Uint8Array()) => this.store.record(key, expires, result), release };

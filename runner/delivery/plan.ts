@@ -10,7 +10,7 @@ import type { Compiled } from '../engine/context.ts';
 import type { Frame } from '../engine/frame.ts';
 import { resolveAddress } from './address.ts';
 import type { Dedupe } from './dedupe.ts';
-import { recordsOf } from './services.ts';
+import { dedupeOf } from './services.ts';
 
 /** How one flow consumes its messages: its trigger, compiled. */
 export interface Plan {
@@ -57,7 +57,7 @@ export async function planFor(flow: CompiledFlow, trigger: Trigger, isTopic: boo
     codecOf: codecFor(flow, trigger),
     filter: filter && context.condition(filter),
     dedupe: dedupe && {
-      keys: (await recordsOf(generation)).dedupe,
+      keys: await dedupeOf(generation),
       keyOf: context.value(dedupe.key),
       lifetime: dedupe.for,
     },

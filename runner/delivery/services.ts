@@ -1,6 +1,9 @@
 import type { Connection } from '../connectors/connection.ts';
 import type { QueueConnector } from '../connectors/queue/contract.ts';
 import type { Generation } from '../engine/generation.ts';
+import { sharedDedupeStore } from '../state/shared-dedupe.ts';
+import { sharedStateOf } from '../state/state-of.ts';
+import { Dedupe } from './dedupe.ts';
 import type { Records } from './records.ts';
 import type { Replies } from './replies.ts';
 
@@ -10,6 +13,12 @@ export function recordsOf(generation: Generation): Promise<Records> {
   return generation.service('message records', null, async () =>
     (await import('./records.ts')).Records.open(generation.runtime),
   );
+}
+
+/** In the `state` database if the project has one, else in the data folder. */
+export async function dedupeOf(generation: Generation): Promise<Dedupe> {
+  const state = await sharedStateOf(generation);
+  return state ? new Dedupe(sharedDedupeStore(state)) : (await recordsOf(generation)).dedupe;
 }
 
 export function repliesOf(generation: Generation, connector: QueueConnector): Promise<Replies> {

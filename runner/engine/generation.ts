@@ -10,6 +10,7 @@ import type { Project } from '../../language/project/project.ts';
 import type { Value } from '../../language/values/value.ts';
 import type { Connection } from '../connectors/connection.ts';
 import { openConnector, type ConnectionOf } from '../connectors/registry.ts';
+import { sharedStateOf } from '../state/state-of.ts';
 import { Cancellation } from './cancellation.ts';
 import { compileFlow, type CompiledFlow } from './compile-flow.ts';
 import { internalFailure, SetupError } from './failure.ts';
@@ -82,6 +83,10 @@ export class Generation {
     return service as Promise<T>;
   }
 
+  get connections(): readonly Connection[] {
+    return [...this.#opened];
+  }
+
   uses(connection: Connection): boolean {
     return this.#opened.has(connection);
   }
@@ -134,7 +139,8 @@ export class Generation {
     await Promise.allSettled(this.#connections.values());
     const opened = [...this.#opened];
     this.#opened.clear();
-    await Promise.all(opened.map((connection) => this.runtime.connections.release(connection)));
+    // What opened later may stand on what opened before it.
+    for (const connection of opened.toReversed()) await this.runtime.connections.release(connection);
   }
 
   readonly #finishOne = (): void => {
@@ -159,7 +165,8 @@ export class Generation {
     const settings: Connector = this.settle(written);
     const { clock, log, secrets, dataFolder } = this.runtime;
     const auth = this.auth('auth' in settings ? settings.auth : undefined);
-    const context = { name, clock, log, secrets, dataFolder, auth, projectFolder: this.project.folder };
+    const sharedState = () => sharedStateOf(this);
+    const context = { name, clock, log, secrets, dataFolder, auth, sharedState, projectFolder: this.project.folder };
     return this.#acquire([name, settings, auth], () => openConnector(settings, context));
   }
 

@@ -22,6 +22,8 @@ export interface Sent {
   /** For `publish`: where the message goes, and its id, which its consumer sees as `request.id`. */
   readonly send?: Send;
   readonly statement?: readonly SqlPart[];
+  /** Lets a trace's context travel with it. */
+  addHeader?(name: string, value: string): void;
 }
 
 /** What came back, before it is decoded. */

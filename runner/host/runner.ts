@@ -31,6 +31,7 @@ export class Runner {
   #current: Deployment | undefined;
   #verdict: Verdict;
   #turn: Promise<unknown> = Promise.resolve();
+  #isOpen = false;
   #isStopping = false;
 
   /** Reads and checks the project. Throws a `BlockedError` if it cannot run. */
@@ -50,13 +51,24 @@ export class Runner {
     return this.#current?.generation;
   }
 
+  /** Why it is not ready for work. */
+  get obstacles(): string[] {
+    if (this.#isStopping) return ['stopping'];
+    if (!this.#isOpen) return ['starting'];
+    return (this.generation?.connections ?? []).flatMap(({ problem }) =>
+      problem ? this.runtime.secrets.mask(problem) : [],
+    );
+  }
+
   /** Gives the listeners' URLs once all triggers are open. If it fails, `stop` tidies up. */
   start(): Promise<string[]> {
     return this.#inTurn(async () => {
       const deployment = (this.#current = await this.#prepare(this.#verdict));
       await deployment.subscribe();
       await deployment.runStartupFlows();
-      return this.#isStopping ? [] : deployment.open();
+      const urls = this.#isStopping ? [] : await deployment.open();
+      this.#isOpen = true;
+      return urls;
     });
   }
 

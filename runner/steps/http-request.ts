@@ -28,6 +28,10 @@ export class SentCall implements Sent {
     this.body = body;
   }
 
+  addHeader(name: string, value: string): void {
+    addHeaders(this.call.headers, { [name]: value });
+  }
+
   get method(): string {
     return this.call.method;
   }

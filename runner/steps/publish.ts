@@ -57,7 +57,8 @@ export const compile: CompileWork<'publish'> = async (fields, context, step) => 
         message,
         due: delay ? runtime.clock.now() + delay : undefined,
       };
-      return andThen(perform({ send, headers: message.headers, body }, frame), (answer) =>
+      const addHeader = (name: string, value: string) => Object.assign(message.headers, { [name]: value });
+      return andThen(perform({ send, headers: message.headers, body, addHeader }, frame), (answer) =>
         replies ? resultOf(message.id, answer, fields) : { id: message.id },
       );
     });

@@ -8,9 +8,9 @@ import { runFlow, type Outcome } from '../engine/run-flow.ts';
 export async function httpRunner(flow: CompiledFlow): Promise<(request: FlowRequest) => Promise<Outcome>> {
   const dedupe = flow.isFaulty ? undefined : flow.model.trigger?.http?.dedupe;
   if (!dedupe) return (request) => runFlow(flow, request);
-  const { recordsOf } = await import('../delivery/services.ts');
+  const { dedupeOf } = await import('../delivery/services.ts');
   const { packReply, unpackReply } = await import('../delivery/stored-reply.ts');
-  const keys = (await recordsOf(flow.context.generation)).dedupe;
+  const keys = await dedupeOf(flow.context.generation);
   const keyOf = flow.context.value(dedupe.key);
 
   return async (request) => {

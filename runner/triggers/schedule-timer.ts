@@ -11,6 +11,22 @@ export interface Timing {
   next(last: { readonly due: number; readonly started: number; readonly ended: number }): number | undefined;
 }
 
+/** Where a schedule stands. */
+export interface Turn {
+  /** Missing when there are no more runs. */
+  readonly due: number | undefined;
+  readonly runs: number;
+  /** Puts off a turn that could not be taken. */
+  readonly notBefore?: number;
+}
+
+/** Takes a turn that is due, and gives the next. It never rejects. */
+export type TakeTurn = (turn: Turn & { due: number }) => Promise<Turn>;
+
+export function nextTurn(timing: Timing, { due, runs }: Turn & { due: number }, started: number, ended: number): Turn {
+  return { runs: runs + 1, due: runs + 1 === timing.repeat ? undefined : timing.next({ due, started, ended }) };
+}
+
 /** Timers do not count the time that a machine sleeps, nor notice its clock being set. */
 const calendarCheck = 60_000;
 
@@ -18,9 +34,8 @@ const calendarCheck = 60_000;
 export class Schedule {
   readonly #clock: Clock;
   #timing: Timing | undefined;
-  #run: (() => Promise<unknown>) | undefined;
-  #due: number | undefined;
-  #runs = 0;
+  #take: TakeTurn | undefined;
+  #turn: Turn = { due: undefined, runs: 0 };
   #isRunning = false;
   #stopTimer: (() => void) | undefined;
 
@@ -29,44 +44,41 @@ export class Schedule {
   }
 
   get hasNoRuns(): boolean {
-    return this.#runs === 0 && this.#due === undefined;
+    return this.#turn.runs === 0 && this.#turn.due === undefined;
   }
 
-  /** Goes on from where it paused, unless the timing has changed. `run` never rejects. */
-  resume(timing: Timing, run: () => Promise<unknown>): void {
+  /** Goes on from where it paused, unless the timing has changed. */
+  resume(timing: Timing, take: TakeTurn): void {
     if (timing.key !== this.#timing?.key) {
       this.#timing = timing;
-      this.#runs = 0;
-      this.#due = timing.first(this.#clock.now());
+      this.#turn = { due: timing.first(this.#clock.now()), runs: 0 };
     }
-    this.#run = run;
+    this.#take = take;
     this.#arm();
   }
 
   pause(keepsPlace: boolean): void {
     this.#stopTimer?.();
-    this.#run = undefined;
+    this.#take = undefined;
     if (!keepsPlace) this.#timing = undefined;
   }
 
   #arm(): void {
-    const [timing, run, due] = [this.#timing, this.#run, this.#due];
-    if (!timing || !run || due === undefined || this.#isRunning) return;
-    const wait = Math.max(due - this.#clock.now(), 0);
+    const [timing, take] = [this.#timing, this.#take];
+    const { due, runs, notBefore = 0 } = this.#turn;
+    if (!timing || !take || due === undefined || this.#isRunning) return;
+    const wait = Math.max(Math.max(due, notBefore) - this.#clock.now(), 0);
     this.#stopTimer = this.#clock.after(timing.followsCalendar ? Math.min(wait, calendarCheck) : wait, () => {
       if (timing.followsCalendar && this.#clock.now() < due) this.#arm();
-      else void this.#fire(timing, run, due);
+      else void this.#fire(timing, () => take({ due, runs }));
     });
   }
 
-  async #fire(timing: Timing, run: () => Promise<unknown>, due: number): Promise<void> {
-    const started = this.#clock.now();
-    this.#runs++;
+  async #fire(timing: Timing, take: () => Promise<Turn>): Promise<void> {
     this.#isRunning = true;
-    await run();
+    const next = await take();
     this.#isRunning = false;
-    if (timing === this.#timing)
-      this.#due = this.#runs === timing.repeat ? undefined : timing.next({ due, started, ended: this.#clock.now() });
+    if (timing === this.#timing) this.#turn = next;
     this.#arm();
   }
 }

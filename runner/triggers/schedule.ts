@@ -1,10 +1,13 @@
 import { spanOf } from '../../language/flow/model.ts';
 import type { ScheduleTrigger } from '../../language/flow/triggers/schedule.ts';
+import type { CompiledFlow } from '../engine/compile-flow.ts';
 import { setupErrorAt } from '../engine/place.ts';
 import { unpromptedRequest } from '../engine/request.ts';
 import { runFlow } from '../engine/run-flow.ts';
 import type { Runtime } from '../engine/runtime.ts';
-import { Schedule, type Timing } from './schedule-timer.ts';
+import { sharedTurn } from '../state/shared-schedule.ts';
+import { sharedStateOf } from '../state/state-of.ts';
+import { nextTurn, Schedule, type Timing, type Turn } from './schedule-timer.ts';
 import type { PrepareTriggers } from './triggers.ts';
 
 const defaultDelay = 500;
@@ -22,12 +25,23 @@ export const prepare: PrepareTriggers = async (flows, generation) => {
       return written && !flow.isFaulty ? timingOf(written).then((timing) => ({ flow, timing })) : [];
     }),
   );
+  const state = await sharedStateOf(generation);
+
+  async function takeTurn(flow: CompiledFlow, timing: Timing, turn: Turn & { due: number }): Promise<Turn> {
+    const { clock } = runtime;
+    const run = () => runFlow(flow, unpromptedRequest(clock.now()));
+    if (state) return sharedTurn(state, runtime, flow.name, timing, turn, run);
+    const started = clock.now();
+    await run();
+    return nextTurn(timing, turn, started, clock.now());
+  }
+
   return {
     async open() {
       for (const { flow, timing } of planned) {
         const schedule = schedules.get(flow.name) ?? new Schedule(runtime.clock);
         schedules.set(flow.name, schedule);
-        schedule.resume(timing, () => runFlow(flow, unpromptedRequest(runtime.clock.now())));
+        schedule.resume(timing, (turn) => generation.track(takeTurn(flow, timing, turn)));
         if (schedule.hasNoRuns)
           runtime.log('warn', `The schedule of ${flow.name} has no dates left, so it will not run.`);
       }
