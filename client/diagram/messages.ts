@@ -1,6 +1,7 @@
 // What the extension host and the diagram's page say to each other.
 import type { Action, Target } from '../../language/graph/edit/editing.ts';
 import type { Spot } from '../../language/graph/places.ts';
+import type { Activity, RunPath } from '../../runner/debug/protocol.ts';
 import type { Picture, Requests, Subject, Versions } from '../../server/diagram/protocol.ts';
 
 export type Options = Omit<Subject, 'uri'>;
@@ -11,24 +12,18 @@ export interface Problem extends Spot {
   readonly message: string;
 }
 
-/** What a running project has done so far. */
-export interface Activity {
-  readonly steps: readonly (Spot & { readonly count: number; readonly failures: number })[];
-  readonly queues: readonly { readonly connector: string; readonly name: string; readonly depth: number }[];
-}
-
-export interface RunPath {
-  readonly title: string;
-  readonly steps: readonly (Spot & { readonly failed?: boolean })[];
-}
+/** What the runner says, with each of its steps named by a URI. */
+type Located<T extends Activity | RunPath> = Omit<T, 'steps'> & {
+  readonly steps: readonly (T['steps'][number] & Spot)[];
+};
 
 /** What is shown on top of a picture. Null clears a part. */
 export interface Overlay {
   readonly problems: readonly Problem[];
   readonly breakpoints: readonly Spot[];
   readonly paused: Spot | null;
-  readonly activity: Activity | null;
-  readonly run: RunPath | null;
+  readonly activity: Located<Activity> | null;
+  readonly run: Located<RunPath> | null;
 }
 
 export type ToPage =

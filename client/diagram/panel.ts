@@ -27,8 +27,8 @@ export class Panel {
   #files: readonly string[] = [];
   #drawing: 'no' | 'yes' | 'again' = 'no';
   #edits = Promise.resolve();
-  /** The latest edits of its own that moved nothing, so that a picture from before them is still good to edit by. */
-  #harmless: { readonly file: string; readonly from: number | null; readonly to: number } | undefined;
+  /** Where each of its own edits that moved nothing led. A picture from before them is still good to edit by. */
+  readonly #harmless = new Map<string, number>();
 
   constructor(uri: Uri, panel: WebviewPanel, server: LanguageClient, running: Running) {
     this.#uri = uri;
@@ -118,18 +118,24 @@ export class Panel {
   }
 
   async #edit(action: Action, seen: Versions): Promise<void> {
-    const last = this.#harmless;
-    const version = last && seen[last.file];
-    const isCovered = last && version !== undefined && (version ?? 0) >= (last.from ?? 0) && (version ?? 0) <= last.to;
-    const answer = await this.#ask('edit', { action, versions: isCovered ? { ...seen, [last.file]: last.to } : seen });
+    const versions = Object.fromEntries(
+      Object.entries(seen).map(([file, version]) => [file, this.#caughtUp(file, version)]),
+    );
+    const answer = await this.#ask('edit', { action, versions });
     if (!answer) return;
     if ('refusal' in answer) throw new Error(answer.refusal);
-    const { file, select } = answer;
-    const made = await applyVersioned(answer);
-    if (made === undefined) throw new Error('The text changed in the meantime, or is read-only, so nothing was done.');
-    const from = last?.file === file && last.to === answer.version ? last.from : answer.version;
-    this.#harmless = action.kind === 'set' || action.kind === 'position' ? { file, from, to: made } : undefined;
-    this.#send({ type: 'edited', select: select && { file, path: select }, version: made });
+    const { changes, select } = answer;
+    const made = await applyVersioned(changes);
+    if (!made) throw new Error('The text changed in the meantime, or is read-only, so nothing was done.');
+    const isHarmless = action.kind === 'position' || (action.kind === 'set' && action.text !== '');
+    if (!isHarmless) this.#harmless.clear();
+    else for (const { file, version } of changes) this.#harmless.set(`${version} ${file}`, made[file]!);
+    this.#send({ type: 'edited', select, version: (select && made[select.file]) ?? 0 });
+  }
+
+  #caughtUp(file: string, version: number | null): number | null {
+    const next = this.#harmless.get(`${version} ${file}`);
+    return next === undefined || next === version ? version : this.#caughtUp(file, next);
   }
 
   async #openFlow(name: string): Promise<void> {

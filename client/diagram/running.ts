@@ -1,19 +1,13 @@
 import { commands, debug, DebugStackFrame, Disposable, EventEmitter, Location, SourceBreakpoint, Uri } from 'vscode';
 import type { DebugProtocol } from '@vscode/debugprotocol';
 import type { Spot } from '../../language/graph/places.ts';
-import type { Activity, Overlay, RunPath } from './messages.ts';
+import type { Activity, Line, RunPath } from '../../runner/debug/protocol.ts';
+import type { Overlay } from './messages.ts';
 import { positionOf, spotOf } from './text-editor.ts';
 
-/** How the runner names a step: by a path on disk, and a line counted from 0. */
-interface Line {
-  readonly file: string;
-  readonly line: number;
-}
-type FromRunner<T extends { steps: readonly Spot[] }> = Omit<T, 'steps'> & {
-  steps: (Omit<T['steps'][number], 'column'> & Line)[];
-};
-
 const located = <T extends Line>(step: T) => ({ ...step, file: Uri.file(step.file).toString(), column: 0 });
+
+const resuming = new Set(['launch', 'continue', 'next', 'stepIn', 'stepOut']);
 
 /** What the debugger knows, for every diagram to show. */
 export class Running implements Disposable {
@@ -21,17 +15,23 @@ export class Running implements Disposable {
   readonly onDidChange = this.#changed.event;
   overlay: Partial<Overlay> = { breakpoints: breakpoints() };
 
+  /** VS Code names the frame in focus only by its id, so the adapter's answers are read as they pass. */
+  readonly #frames = new Map<number, Spot>();
+
   readonly #listeners = Disposable.from(
     this.#changed,
     debug.onDidChangeBreakpoints(() => this.#set({ breakpoints: breakpoints() })),
     debug.onDidChangeActiveStackItem(() => this.#followStop()),
+    debug.registerDebugAdapterTrackerFactory('millrace', {
+      createDebugAdapterTracker: () => ({ onDidSendMessage: (message) => this.#note(message) }),
+    }),
     debug.onDidReceiveDebugSessionCustomEvent(({ session, event, body }) => {
       if (session.type !== 'millrace' || event !== 'millrace/activity') return;
-      const activity = body as FromRunner<Activity>;
+      const activity = body as Activity;
       this.#set({ activity: { ...activity, steps: activity.steps.map(located) } });
     }),
     debug.onDidTerminateDebugSession(({ type }) => type === 'millrace' && this.#set({ activity: null, paused: null })),
-    commands.registerCommand('millrace.diagram.showRun', (run?: FromRunner<RunPath>) =>
+    commands.registerCommand('millrace.diagram.showRun', (run?: RunPath) =>
       this.#set({ run: run ? { ...run, steps: run.steps.map(located) } : null }),
     ),
   );
@@ -40,16 +40,21 @@ export class Running implements Disposable {
     this.#listeners.dispose();
   }
 
-  async #followStop(): Promise<void> {
+  #note({ type, command, body }: DebugProtocol.Response): void {
+    if (type !== 'response') return;
+    if (resuming.has(command)) this.#frames.clear();
+    else if (command !== 'stackTrace') return;
+    for (const { id, source, line } of (body?.stackFrames ?? []) as DebugProtocol.StackFrame[]) {
+      if (source?.path) this.#frames.set(id, located({ file: source.path, line: line - 1 }));
+    }
+    this.#followStop();
+  }
+
+  #followStop(): void {
     const item = debug.activeStackItem;
-    if (!(item instanceof DebugStackFrame) || item.session.type !== 'millrace') return this.#set({ paused: null });
-    // The run may have gone on, or ended, before the request arrives.
-    const trace: DebugProtocol.StackTraceResponse['body'] | undefined = await item.session
-      .customRequest('stackTrace', { threadId: item.threadId })
-      .then(undefined, () => undefined);
-    const frame = trace?.stackFrames.find(({ id }) => id === item.frameId) ?? trace?.stackFrames[0];
-    if (debug.activeStackItem !== item) return;
-    this.#set({ paused: frame?.source?.path ? located({ file: frame.source.path, line: frame.line - 1 }) : null });
+    const isOurs = item instanceof DebugStackFrame && item.session.type === 'millrace';
+    const paused = (isOurs && this.#frames.get(item.frameId)) || null;
+    if (paused !== this.overlay.paused) this.#set({ paused });
   }
 
   #set(change: Partial<Overlay>): void {

@@ -28,17 +28,21 @@ export async function reveal(spot: Spot, open: boolean, diagramColumn: ViewColum
   editor.revealRange(editor.selection, TextEditorRevealType.InCenterIfOutsideViewport);
 }
 
-/** Gives the document's new version, or nothing if it is no longer the text that the edits were worked out for. */
-export async function applyVersioned({ file, version, edits }: VersionedEdit): Promise<number | undefined> {
-  const document = await workspace.openTextDocument(Uri.parse(file));
-  if (version === null ? document.isDirty : document.version !== version) return undefined;
-  // VS Code sends the version along, and refuses the edit if the text changes on the way.
+/** Gives the new versions, or nothing if a document is no longer the text that its edits were worked out for. */
+export async function applyVersioned(changes: readonly VersionedEdit[]): Promise<Record<string, number> | undefined> {
+  const documents = await Promise.all(changes.map(({ file }) => workspace.openTextDocument(Uri.parse(file))));
+  // VS Code sends the versions along, and refuses the edit if a text changes on the way.
   const edit = new WorkspaceEdit();
-  for (const {
-    range: { start, end },
-    newText,
-  } of edits) {
-    edit.replace(document.uri, new Range(start.line, start.character, end.line, end.character), newText);
+  for (const [index, { version, edits }] of changes.entries()) {
+    const document = documents[index]!;
+    if (version === null ? document.isDirty : document.version !== version) return undefined;
+    for (const {
+      range: { start, end },
+      newText,
+    } of edits) {
+      edit.replace(document.uri, new Range(start.line, start.character, end.line, end.character), newText);
+    }
   }
-  return (await workspace.applyEdit(edit)) ? document.version : undefined;
+  if (!(await workspace.applyEdit(edit))) return undefined;
+  return Object.fromEntries(documents.map(({ uri, version }) => [uri.toString(), version]));
 }

@@ -36,13 +36,20 @@ export function autoLayout({ nodes, links, direction, rankGap }: Unplaced): Prom
       'elk.spacing.componentComponent': '40',
       'elk.layered.spacing.nodeNodeBetweenLayers': String(rankGap),
       'elk.layered.spacing.edgeNodeBetweenLayers': '18',
+      'elk.aspectRatio': '1',
       'elk.layered.cycleBreaking.strategy': 'DEPTH_FIRST',
       'elk.layered.nodePlacement.bk.fixedAlignment': 'BALANCED',
     },
-    children: nodes.map(({ id, width, height }) => ({ id: ranks.get(id)!, width, height })),
+    children: nodes.map(({ id, width, height }) => ({
+      id: ranks.get(id)!,
+      width,
+      height,
+      // The links that leave a node share a port, and so a trunk.
+      ports: [{ id: `${ranks.get(id)}out` }],
+    })),
     edges: links.map(({ from, to, label }, index) => ({
       id: `e${index}`,
-      sources: [ranks.get(from)!],
+      sources: [`${ranks.get(from)}out`],
       targets: [ranks.get(to)!],
       labels: label
         ? [{ text: 'label', width: labelWidth(label), height: 16, layoutOptions: { 'elk.edgeLabels.inline': 'true' } }]

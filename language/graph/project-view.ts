@@ -1,33 +1,19 @@
-import { connectorTypes } from '../flow/connector.ts';
-import { stepsOf, type Flow } from '../flow/flow.ts';
-import type { ModelNode } from '../flow/model.ts';
-import type { Step } from '../flow/step.ts';
-import { defaultDeadLetter, splitHeld } from '../flow/triggers/queue.ts';
-import { topicMatcher } from '../flow/triggers/topic.ts';
-import { isBuiltIn, type Project } from '../project/project.ts';
-import type { SourceFile, Span } from '../source/span.ts';
-import { pathTo } from '../source/yaml-path.ts';
+import type { Project } from '../project/project.ts';
 import { autoLayout } from './auto-layout.ts';
 import { oneLine } from './draw/text.ts';
-import { triggerKindsOf, triggerLook } from './flow/flow-looks.ts';
-import { present, textAt, words } from './flow/written.ts';
 import { sizeOf } from './geometry.ts';
-import type { Graph, GraphLink, Look, NodeContent, Place } from './graph.ts';
-import { placeFinder, type PlaceFinder } from './place-finder.ts';
+import type { Graph } from './graph.ts';
+import { Survey } from './project-survey.ts';
 
 const nodeWidth = 204;
 /** A few flows fit beside the text top down; many make a list, read from left to right. */
 const mostFlowsTopDown = 4;
 
-interface Relation extends Pick<GraphLink, 'style' | 'place'> {
-  readonly from: string;
-  readonly to: string;
-  readonly label?: string;
-}
-
 /** Which flows, queues, topics and outside systems connect to which. */
-export async function projectView(project: Project): Promise<Graph> {
-  const { nodes, relations } = new Survey(project);
+export async function projectView(project: Project, collapsed: readonly string[] = []): Promise<Graph> {
+  const survey = new Survey(project);
+  fold(survey, collapsed);
+  const { nodes, relations } = survey;
   const sized = [...nodes.values()].map((node) => ({ ...node, ...sizeOf(node, nodeWidth) }));
   const links = [...relations];
   const direction = project.flows.size > mostFlowsTopDown ? 'RIGHT' : 'DOWN';
@@ -44,164 +30,20 @@ export async function projectView(project: Project): Promise<Graph> {
   };
 }
 
-const systemLooks = {
-  listener: { icon: 'cloud', tone: 'green', kind: 'Listener' },
-  http: { icon: 'globe', tone: 'blue', kind: 'HTTP service' },
-  sql: { icon: 'database', tone: 'teal', kind: 'Database' },
-} as const;
-
-class Survey {
-  readonly nodes = new Map<string, NodeContent>();
-  readonly relations = new Map<string, Relation>();
-  readonly #project: Project;
-  readonly #finders: ReadonlyMap<SourceFile, PlaceFinder>;
-  readonly #subscriptions: (Omit<Relation, 'from'> & { connector: string; pattern: string; site: ModelNode })[] = [];
-
-  constructor(project: Project) {
-    this.#project = project;
-    this.#finders = new Map(project.files.map((file) => [file, placeFinder(file)]));
-    const flows = [...project.flows].filter(([, flow]) => !flow.exclude);
-    for (const [name, flow] of flows) this.#flow(name, flow);
-    for (const [name, flow] of flows) {
-      this.#trigger(name, flow);
-      for (const step of stepsOf(flow)) if (!step.exclude) this.#step(`flow:${name}`, step);
-      for (const owner of [flow, flow.response, ...stepsOf(flow)]) {
-        for (const handler of owner?.handlers ?? []) this.#handOver(`flow:${name}`, handler.goto, 'goes to', handler);
-      }
-    }
-    this.#subscribe();
-    for (const [name, connector] of project.connectors) if (!isBuiltIn(connector)) this.#system(name);
-  }
-
-  #flow(name: string, flow: Flow): void {
-    const { icon, title } = triggerLook(flow.trigger?.$node, triggerKindsOf(flow.$node)[0]);
-    const isConsumer = flow.trigger?.queue ?? flow.trigger?.topic;
-    const look: Look = {
-      icon: isConsumer || icon === 'globe' ? 'play-circle' : icon,
-      tone: 'purple',
-      kind: 'Flow',
-      title: oneLine(name),
-      detail: oneLine(flow.description ?? '') || (isConsumer ? `from ${title}` : title),
-    };
-    this.#add({ ...look, id: `flow:${name}`, role: 'flow', shape: 'card', opens: name }, flow);
-  }
-
-  #trigger(name: string, { trigger }: Flow): void {
-    const to = `flow:${name}`;
-    const { http, queue, topic } = trigger ?? {};
-    if (http) this.#relate(this.#system(http.connector), to, http);
-    if (trigger && textAt(trigger.$node, 'input')) {
-      this.#relate(this.#port(triggerLook(trigger.$node, 'input').title, trigger), to, trigger);
-    }
-    const consumer = queue ?? topic;
-    if (!consumer) return;
-    const { connector } = consumer;
-    const source = consumer.name ?? heldName(consumer.holder?.default);
-    if (queue) this.#relate(this.#channel('queue', connector, source, queue), to, queue);
-    else this.#subscriptions.push({ connector, pattern: source, to, style: 'main', site: consumer });
-    const deadLetter = consumer.deadLetter ?? defaultDeadLetter(topic ? (topic.subscription ?? name) : source);
-    this.#relate(to, this.#channel('dead letters', connector, deadLetter), undefined, 'error');
-  }
-
-  #step(from: string, step: Step): void {
-    const { http, publish, sql, call } = step;
-    this.#handOver(from, call?.flow, 'calls', step);
-    this.#handOver(from, step.goto, 'goes to', step);
-    if (sql) this.#relate(from, this.#system(sql.connector), step);
-    const output = textAt((publish ?? http)?.$node, 'output');
-    if (output) return this.#relate(from, this.#port(output, step), step);
-    if (http) this.#relate(from, http.connector ? this.#system(http.connector) : this.#site(http, step), step);
-    if (!publish) return;
-    const kind = publish.topic ? 'topic' : 'queue';
-    const name = textAt(publish.$node, kind) || heldName(publish.holder?.default);
-    this.#relate(from, this.#channel(kind, publish.connector ?? 'broker', name, step), step);
-  }
-
-  #handOver(from: string, flow: string | undefined, label: string, site: ModelNode): void {
-    if (this.nodes.has(`flow:${flow}`)) this.#relate(from, `flow:${flow}`, site, 'jump', label);
-  }
-
-  /** A pattern is drawn only when it matches no topic that the project publishes to. */
-  #subscribe(): void {
-    const published = [...this.nodes.values()].filter(({ role }) => role === 'topic');
-    for (const { connector, pattern, to, site } of this.#subscriptions) {
-      const matches = topicMatcher(pattern);
-      const topics = published.filter(({ id, title }) => id.startsWith(`topic:${connector}:`) && matches(title));
-      const sources = topics.length ? topics.map(({ id }) => id) : [this.#channel('topic', connector, pattern, site)];
-      for (const from of sources) this.#relate(from, to, site);
+/** A flow can put away the queues and systems that it alone uses. */
+function fold({ nodes, relations }: Survey, collapsed: readonly string[]): void {
+  const uses = Map.groupBy(
+    [...relations.values()].flatMap(({ from, to }) => [from, to]),
+    (id) => id,
+  );
+  const leaves = [...relations].filter(([, { to }]) => uses.get(to)?.length === 1 && nodes.get(to)?.role !== 'flow');
+  for (const [id, own] of Map.groupBy(leaves, ([, { from }]) => from)) {
+    if (own.length < 2) continue;
+    const isCollapsed = collapsed.includes(id);
+    nodes.set(id, { ...nodes.get(id)!, collapsed: isCollapsed, chips: isCollapsed ? [`${own.length} hidden`] : [] });
+    for (const [relation, { to }] of isCollapsed ? own : []) {
+      relations.delete(relation);
+      nodes.delete(to);
     }
   }
-
-  #channel(kind: 'queue' | 'topic' | 'dead letters', connector: string, name: string, site?: ModelNode): string {
-    const role = kind === 'topic' ? 'topic' : 'queue';
-    const look = (
-      {
-        queue: { icon: 'inbox', tone: 'orange', kind: 'Queue' },
-        topic: { icon: 'broadcast', tone: 'orange', kind: 'Topic' },
-        'dead letters': { icon: 'error', tone: 'red', kind: 'Dead letters' },
-      } as const
-    )[kind];
-    const id = `${role}:${connector}:${name}`;
-    const detail = oneLine(`${look.kind} on ${connector}`);
-    return this.#add(
-      { ...look, id, role, shape: 'terminal', title: oneLine(name), detail, queue: { connector, name } },
-      site,
-    );
-  }
-
-  #system(name: string): string | undefined {
-    const connector = this.#project.connectors.get(name);
-    const category = connector && connectorTypes[connector.type].category;
-    if (!connector || !category || category === 'queue') return undefined;
-    const look = systemLooks[category];
-    const where = connector.type === 'listener' ? `port ${connector.port}` : hostOf(textAt(connector.$node, 'url'));
-    const detail = category === 'sql' ? words(connector.type, where) : present(look.kind, where).join(', ');
-    const content = { ...look, title: oneLine(name), detail: category === 'http' && where ? where : detail };
-    return this.#add({ ...content, id: `connector:${name}`, role: 'system', shape: 'card' }, connector);
-  }
-
-  #site(http: ModelNode, step: Step): string {
-    const host = hostOf(textAt(http.$node, 'url'));
-    const look = { ...systemLooks.http, title: host, detail: systemLooks.http.kind };
-    return this.#add({ ...look, id: `site:${host}`, role: 'system', shape: 'card' }, step);
-  }
-
-  #port(name: string, site: ModelNode): string {
-    const look = {
-      icon: 'plug',
-      tone: 'blue',
-      kind: 'Application port',
-      title: name,
-      detail: 'Application port',
-    } as const;
-    return this.#add({ ...look, id: `port:${name}`, role: 'system', shape: 'card' }, site);
-  }
-
-  #add(node: NodeContent, site: ModelNode | undefined): string {
-    const isImplied = !/^(flow|connector):/.test(node.id);
-    if (!this.nodes.has(node.id)) this.nodes.set(node.id, { ...node, isImplied, place: site && this.#placeOf(site) });
-    return node.id;
-  }
-
-  #relate(from?: string, to?: string, site?: ModelNode, style: Relation['style'] = 'main', label?: string): void {
-    const id = `${from} → ${to}`;
-    if (!from || !to || this.relations.has(id)) return;
-    this.relations.set(id, { from, to, style, label, place: site && this.#placeOf(site) });
-  }
-
-  #placeOf({ $file, $node, $key, $field }: ModelNode): Place | undefined {
-    const file = this.#project.files.find((each) => each === $file);
-    const path = file && pathTo(file.document.root, $node);
-    if (!path) return undefined;
-    const span: Span =
-      $key && typeof path.at(-1) === 'string' && $field ? { start: $key.start, end: $node.end } : $node;
-    return this.#finders.get($file)?.(path, span);
-  }
-}
-
-const heldName = (written = '') => splitHeld(written).name;
-
-/** Leaves out a URL's user, password, path and query, any of which may be a secret. */
-function hostOf(url: string): string {
-  return /^(?:[\w+]+:\/\/)?(?:[^/]*@)?([^/?#]*)/.exec(url)![1]!;
 }

@@ -5,6 +5,7 @@ import { EditRefused } from '../../language/source/yaml-edit.ts';
 import { completionsAt } from '../completion/complete.ts';
 import type { FileContext, Workspace } from '../workspace/workspace.ts';
 import type { AnswerTo, ParamsOf, Requests, Subject } from './protocol.ts';
+import { renaming } from './renaming.ts';
 import { openDiagram, type OpenDiagram } from './open-diagram.ts';
 
 type Answers = {
@@ -36,14 +37,21 @@ const answers: Answers = {
     versions: Object.fromEntries(documents.map(({ path, version }) => [path, version])),
   }),
 
-  async edit({ diagram, documents, syntaxError }, { action, versions, ...options }) {
+  async edit({ diagram, documents, syntaxError }, { action, versions, ...options }, workspace) {
     if (syntaxError) throw new EditRefused('Correct the syntax error first.');
     if (documents.some(({ path, version }) => versions[path] !== version)) {
       throw new EditRefused('The text changed in the meantime, so nothing was done. Try again.');
     }
-    const { file, edits, select } = diagram.edit(await diagram.graph(options), action);
-    const document = documents.find(({ path }) => path === file)!;
-    return { file, version: document.version, edits: edits.map((edit) => document.editOf(edit)), select };
+    const { file, edits, select } = renaming(workspace, action) ?? diagram.edit(await diagram.graph(options), action);
+    const changes = Array.from(
+      Map.groupBy(edits, (edit) => edit.file ?? file),
+      ([path, own]) => {
+        // The one that the edits were worked out from, although a layout may have let a newer one in.
+        const document = documents.find((each) => each.path === path) ?? workspace.document(path)!;
+        return { file: path, version: document.version, edits: own.map((edit) => document.editOf(edit)) };
+      },
+    );
+    return { changes, select: select && { file, path: select } };
   },
 
   palette: ({ diagram }, { list }) => diagram.palette(list),

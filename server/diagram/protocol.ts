@@ -29,7 +29,6 @@ export interface VersionedEdit {
   readonly file: string;
   readonly version: number | null;
   readonly edits: readonly TextEdit[];
-  readonly select?: Path;
 }
 
 export interface Suggestion {
@@ -43,7 +42,10 @@ export interface Suggestion {
 /** Each is sent as `millrace/diagram/NAME`, and answered with null if the file has no diagram. */
 export interface Requests {
   picture(params: object): Picture;
-  edit(params: { action: Action; versions: Versions }): VersionedEdit | { refusal: string };
+  edit(params: {
+    action: Action;
+    versions: Versions;
+  }): { changes: VersionedEdit[]; select?: Target } | { refusal: string };
   palette(params: { list?: Path }): PaletteItem[];
   form(params: { target: Target }): Form;
   linkTargets(params: { from: End }): End[];

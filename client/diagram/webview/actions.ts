@@ -38,8 +38,8 @@ export function openText({ place }: Item): void {
   if (place) post({ type: 'reveal', spot: spotOf(place), open: true });
 }
 
-export function openDrawer(drawer: State['drawer']): void {
-  update({ drawer, mapping: undefined });
+export function openDrawer(drawer: State['drawer'], mapping?: State['mapping']): void {
+  update({ drawer, mapping });
   // The canvas has just become smaller.
   requestAnimationFrame(() => requestAnimationFrame(() => show(nodeOf(state.selected))));
   if (!drawer) canvas().focus();
@@ -97,7 +97,9 @@ export function openPalette(slot?: Slot): void {
   const { role, place } = nodeOf(state.selected) ?? {};
   const next = role === 'step' && place ? [...place.path.slice(0, -1), Number(place.path.at(-1)) + 1] : [];
   const into = slot ?? graphOf(state).slots.find(({ list, index }) => samePath([...list, index], next));
-  update({ palette: { into: into && { ...into, file: state.picture!.file } }, tool: undefined });
+  // It stays clear of the gap that it is to fill.
+  const onRight = into && into.x < centre().x;
+  update({ palette: { onRight, into: into && { ...into, file: state.picture!.file } }, tool: undefined });
 }
 
 export function startPlacing({ name: item }: PaletteItem): void {

@@ -61,7 +61,7 @@ function Banners() {
   return (
     <div className="banners">
       {stale && (
-        <p className="banner as-warning" role="status">
+        <p className="banner as-warning late" role="status">
           <Icon name="warning" />
           <span>
             <b>Out of date.</b> {stale.message}

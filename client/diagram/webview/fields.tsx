@@ -8,7 +8,7 @@ import { TextInput } from './text-input.tsx';
 export function Fields({ file, fields, owner }: { file: string; fields: readonly Field[]; owner: string }) {
   const [picked, setPicked] = useState<readonly string[]>([]);
   const keyOf = ({ path }: Field) => JSON.stringify(path);
-  const isShown = (field: Field) => field.isWritten || field.required || picked.includes(keyOf(field));
+  const isShown = (field: Field) => field.isWritten || field.required || field.isUsual || picked.includes(keyOf(field));
   const others = fields.filter((field) => !isShown(field));
 
   function pick(field: Field): void {

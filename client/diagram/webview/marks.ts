@@ -57,8 +57,14 @@ const spotlight = remembered((graph: Graph, tool: State['tool'], matches: GraphN
   if (tool?.kind === 'link') return new Set([tool.from, ...tool.targets].map(({ node }) => node));
   if (matches.length > 0) return new Set(matches.map(({ id }) => id));
   if (graph.lit) return new Set(graph.lit);
-  const passed = [...allMarks(graph, overlay)].filter(([, { inRun }]) => inRun);
-  return passed.length > 0 ? new Set(passed.map(([id]) => id)) : undefined;
+  const marks = allMarks(graph, overlay);
+  // The runner names no trigger, params or condition, but a run passes them with their flow or step.
+  const isPassed = ({ id, role, shape, parent = '' }: GraphNode) => {
+    const goesWithParent = role === 'trigger' || (role === 'section' && shape === 'card') || id === `${parent} when`;
+    return marks.get(goesWithParent ? parent : id)?.inRun;
+  };
+  const passed = overlay.run ? graph.nodes.filter(isPassed) : [];
+  return passed.length > 0 ? new Set(passed.map(({ id }) => id)) : undefined;
 });
 
 /** While something is picked out (legal targets, matches, a route or a run), all else is dimmed. */

@@ -1,13 +1,13 @@
 import { useState, type KeyboardEvent, type PointerEvent } from 'react';
 import type { PaletteItem } from '../../../language/graph/edit/editing.ts';
 import { add, startPlacing } from './actions.ts';
-import { Tile } from './controls.tsx';
+import { classes, Tile } from './controls.tsx';
 import { aimAt, applyToolAt, onDrag } from './drag.ts';
 import { cycle } from './keyboard.ts';
 import { update, useAnswer, type State } from './store.ts';
 import { canvas, toGraphPoint } from './viewport.ts';
 
-export function Palette({ into }: NonNullable<State['palette']>) {
+export function Palette({ into, onRight }: NonNullable<State['palette']>) {
   const [filter, setFilter] = useState('');
   const [active, setActive] = useState<string>();
   const isForSteps = !into || !['handlers', 'choose'].includes(String(into.list.at(-1)));
@@ -31,7 +31,7 @@ export function Palette({ into }: NonNullable<State['palette']>) {
   }
 
   return (
-    <div className="popup palette" role="dialog" aria-label="Palette">
+    <div className={classes('popup palette', onRight && 'on-right')} role="dialog" aria-label="Palette">
       <input
         autoFocus
         role="combobox"

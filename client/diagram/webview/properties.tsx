@@ -4,6 +4,7 @@ import { Icon } from './controls.tsx';
 import { Fields } from './fields.tsx';
 import { describe, marksOf } from './marks.ts';
 import { graphOf, state, update, useAnswer, useStore, type Item } from './store.ts';
+import { TextInput } from './text-input.tsx';
 import { canvas } from './viewport.ts';
 
 export function Properties({ item }: { item: Item }) {
@@ -20,10 +21,20 @@ export function Properties({ item }: { item: Item }) {
           <Icon name={severity} /> {message}
         </p>
       ))}
+      {form?.name !== undefined && target && (
+        <div className="field-line named">
+          <span className="name">name</span>
+          <TextInput
+            label="name"
+            text={form.name}
+            commit={(name) => actions.edit({ kind: 'rename', ...target, name })}
+          />
+        </div>
+      )}
       {form && target && <Fields key={JSON.stringify(target)} file={target.file} fields={form.fields} owner={title} />}
       <div className="buttons">
         {body && target && (
-          <button type="button" onClick={() => update({ mapping: { file: target.file, path: body } })}>
+          <button type="button" onClick={() => actions.openDrawer('properties', { file: target.file, path: body })}>
             <Icon name="arrow-swap" /> Map the body
           </button>
         )}

@@ -1,5 +1,6 @@
 import { flushSync } from 'react-dom';
 import type { Target } from '../../../language/graph/edit/editing.ts';
+import type { GraphNode } from '../../../language/graph/graph.ts';
 import { innermostAt, samePath, type Spot } from '../../../language/graph/places.ts';
 import type { Picture } from '../../../server/diagram/protocol.ts';
 import type { ToPage } from '../messages.ts';
@@ -40,14 +41,25 @@ function draw(picture: Picture | null): void {
   const before = state.picture?.graph;
   const isSameView = before?.view === picture?.graph.view && before?.nodes.length !== 0;
   if (picture?.syntaxError && isSameView) return update({ stale: picture.syntaxError, tool: undefined });
-  const anchor = nodeOf(state.selected);
+  const anchor = anchorOf(nodeOf(state.selected));
   flushSync(() => update({ picture, stale: picture?.syntaxError, tool: undefined }));
   if (!picture) return;
   const moved = nodeOf(anchor?.id);
-  if (isSameView && picture.graph.view === 'flow' && anchor && moved) holdStill(anchor, moved);
+  if (isSameView && anchor && moved) holdStill(anchor, moved);
   followCursor();
   selectMade();
-  if (!isSameView) showFirst(picture.graph, nodeOf(state.selected));
+  if (isSameView) return;
+  showFirst(picture.graph, nodeOf(state.selected));
+  // The benchmark reads this.
+  requestAnimationFrame(() => setTimeout(() => performance.mark('drawn')));
+}
+
+/** What is kept still: the start of the selection's flow, or in a project the selection itself. */
+function anchorOf(selected: GraphNode | undefined): GraphNode | undefined {
+  const { view, nodes } = graphOf(state);
+  if (view !== 'flow') return view === 'project' ? selected : undefined;
+  const flow = selected?.id.split('/')[0];
+  return nodes.find(({ role, parent }) => role === 'trigger' && parent === flow);
 }
 
 function placed(): Item[] {

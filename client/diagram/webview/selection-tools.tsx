@@ -9,7 +9,7 @@ import { graphOf, nodeOf, selectedItem, state, useStore, type Item } from './sto
 
 /** Buttons on the top right corner of what is selected. They keep their size at any zoom. */
 export function SelectionTools() {
-  const item = useStore((now) => (now.tool || now.stale ? undefined : selectedItem(now)));
+  const item = useStore((now) => (now.tool || now.stale || now.palette ? undefined : selectedItem(now)));
   const corner = item && cornerOf(item);
   return item && corner ? <Tools item={item} corner={corner} /> : null;
 }
@@ -27,13 +27,19 @@ function Tools({ item, corner }: { item: Item; corner: Point }) {
   const { x, y, zoom } = useViewport();
   const node = nodeOf(item.id);
   const { view } = graphOf(state);
+  // It keeps clear of the line that comes in at the middle.
+  const room = ((node?.width ?? 200) / 2) * zoom - 18;
   const opens = node?.opens;
   return (
     <div
       className="selection-tools"
       role="toolbar"
       aria-label="Selection"
-      style={{ left: x + corner.x * zoom, top: y + corner.y * zoom }}
+      style={{
+        left: x + corner.x * zoom,
+        top: y + corner.y * zoom,
+        translate: `max(-100%, ${-room}px) calc(-100% - 4px)`,
+      }}
     >
       <IconButton
         icon="edit"
@@ -45,6 +51,13 @@ function Tools({ item, corner }: { item: Item; corner: Point }) {
         <IconButton icon="link" label="Link to a step or flow" shortcut="L" {...linkHandle({ node: node.id })} />
       )}
       {opens && <IconButton icon="arrow-right" label={`Open the flow ${opens}`} onClick={() => openFlow(opens)} />}
+      {node?.outputs?.length === 1 && (
+        <IconButton
+          icon="milestone"
+          label="Trace route"
+          onClick={() => actions.setOptions({ trace: { node: node.id, port: node.outputs?.[0] } })}
+        />
+      )}
       {actions.canBreak(item) && (
         <IconButton
           icon="circle-filled"

@@ -26,7 +26,10 @@ export interface State {
   readonly selected?: string;
   readonly tool?: Tool;
   /** Open, with the gap that it fills if one was picked. */
-  readonly palette?: { readonly into?: Pick<Slot, 'list' | 'index' | 'label'> & Pick<Target, 'file'> };
+  readonly palette?: {
+    readonly onRight?: boolean;
+    readonly into?: Pick<Slot, 'list' | 'index' | 'label'> & Pick<Target, 'file'>;
+  };
   readonly drawer?: 'properties' | 'outline';
   readonly mapping?: Target;
   readonly search?: string;

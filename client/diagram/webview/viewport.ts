@@ -68,9 +68,9 @@ export function show(target: GraphNode | Point | undefined, animate = true): voi
   if (!isInSight) void flow.setViewport({ x: x + dx, y: y + dy, zoom }, animate ? smoothly() : undefined);
 }
 
-/** Keeps a node where it is on the screen although the layout has moved it sideways. */
-export function holdStill(before: Box, after: Box): void {
-  const shift = before.x + before.width / 2 - (after.x + after.width / 2);
-  const viewport = flow?.getViewport();
-  if (viewport && shift !== 0) void flow?.setViewport({ ...viewport, x: viewport.x + shift * viewport.zoom });
+/** Pans by as much as the layout has moved a point, so that it stays where it is on the screen. */
+export function holdStill(before: Point, after: Point): void {
+  if (!flow || (before.x === after.x && before.y === after.y)) return;
+  const { x, y, zoom } = flow.getViewport();
+  void flow.setViewport({ x: x + (before.x - after.x) * zoom, y: y + (before.y - after.y) * zoom, zoom });
 }

@@ -21,7 +21,7 @@ export const palettes = {
     purple: '#7c3aed',
     orange: '#c2560c',
     teal: '#0b7f86',
-    yellow: '#9a6700',
+    yellow: '#a66a00',
     red: '#d1242f',
   },
   dark: {

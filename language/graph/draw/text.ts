@@ -47,12 +47,13 @@ export function fitted(text: string, font: Font, room: number): string {
   return `${kept.trimEnd()}…`;
 }
 
-/** The text on one line or two, broken between words or after punctuation where it can be. */
+/** The text on one line or two, broken between words, after punctuation or before a capital where it can be. */
 export function wrapped(text: string, font: Font, room: number): string[] {
   const cut = fitted(text, font, room);
   if (cut === text) return text ? [text] : [];
   const most = cut.slice(0, -1);
-  const first = /^.{8,}[ /.,_>-]/.exec(text.slice(0, most.length + 1))?.[0] ?? most;
+  const start = text.slice(0, most.length + 1);
+  const first = (/^.{4,}[ /.,_>-]/.exec(start) ?? /^.{4,}(?=[A-Z])/.exec(start))?.[0] ?? most;
   return [first.trimEnd(), fitted(text.slice(first.length).trimStart(), font, room)];
 }
 

@@ -29,7 +29,8 @@ export type Action =
 
 export interface Change {
   readonly file: string;
-  readonly edits: readonly TextEdit[];
+  /** One with no `file` is to that of the change. */
+  readonly edits: readonly (TextEdit & { readonly file?: string })[];
   /** What to select once the edits are made. */
   readonly select?: Path;
 }
@@ -43,6 +44,8 @@ export interface PaletteItem extends Pick<Look, 'icon' | 'tone' | 'title'> {
 }
 
 export interface Form {
+  /** The name of a flow or connector: the key that it stands under. */
+  readonly name?: string;
   readonly fields: readonly Field[];
   /** Lists that are drawn and not shown as fields, which the palette can add to. */
   readonly lists: readonly { readonly label: string; readonly path: Path; readonly index: number }[];
@@ -56,6 +59,8 @@ export interface Field {
   readonly description: string;
   readonly isWritten: boolean;
   readonly required?: boolean;
+  /** It is shown even while it is empty. */
+  readonly isUsual?: boolean;
   /** The user chooses its name. */
   readonly renamable?: boolean;
   /** A field is typed in, or holds others, or (as an empty `body` does) may become either. */

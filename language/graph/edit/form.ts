@@ -10,6 +10,7 @@ import type { Field, Form, Input } from './editing.ts';
 
 /** These have nodes of their own. */
 const drawnApart = new Set(['trigger', 'response']);
+const usual = new Set(['id', 'when', 'method', 'body', 'status', 'on']);
 const listLabels: Readonly<Record<string, string>> = { handlers: 'Handler', choose: 'Choice', onError: 'Error step' };
 
 /** The properties of whatever is written at a path, from its declaration. */
@@ -30,6 +31,7 @@ export function formAt(file: ParsedFile, path: Path): Form {
   const fields = members.filter((member) => !isDrawn(member.shape)).map((member) => fieldOf(member));
   const sender = kind ? inside(place, kind) : place;
   return {
+    name: path.length === 2 ? String(path[1]) : undefined,
     // The fields of a step's kind are what the step is about, so they come first and stand in no group.
     fields: fields.flatMap((field) => (field.name === kind && !field.input && !field.grows ? field.fields! : [field])),
     lists: members.flatMap(({ path: list, node }) => {
@@ -61,6 +63,7 @@ function fieldOf(place: Declared, renamable = false): Field {
     description: declared.description,
     isWritten: node !== undefined,
     required: declared.required,
+    isUsual: usual.has(String(step)),
     renamable,
   };
   if (shape.form === 'object') {

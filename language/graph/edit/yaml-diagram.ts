@@ -29,7 +29,7 @@ export class YamlDiagram implements Diagram {
   }
 
   graph({ collapsed }: ViewOptions): Graph | Promise<Graph> {
-    return this.#isProject ? projectView(this.#project) : flowView(this.#file, { collapsed });
+    return this.#isProject ? projectView(this.#project, collapsed) : flowView(this.#file, { collapsed });
   }
 
   palette(list?: Path) {

@@ -7,11 +7,10 @@ import type { Graph, Look, NodeContent, Place } from '../graph.ts';
 import { placeFinder } from '../place-finder.ts';
 import { around, box, columns, frame, Sheet, space, stack, withRoutes, type Block } from './blocks.ts';
 import { consumes, errorResponseLook, limitsOf, responseLook, triggerKindsOf, triggerLook } from './flow-looks.ts';
-import { Jumps } from './jumps.ts';
+import { Jumps, responseTarget } from './jumps.ts';
 import { setBadge } from './step-looks.ts';
 import {
   handlerRoutes,
-  responseTarget,
   stepList,
   stepRows,
   stepsInside,

@@ -3,8 +3,13 @@ import type { Box, GraphNode, Point } from '../graph.ts';
 import { space, widest, type Block, type Sheet } from './blocks.ts';
 
 const laneWidth = 16;
+/** How far above its target a jump turns in. */
+const approach = 18;
 
-/** The `goto`s that land in one list of steps. Each target gets a lane to the right of the list. */
+/** The name under which `stop: success` finds the response. No step can have it. */
+export const responseTarget = 'the response';
+
+/** The `goto`s that land in one list of steps. Each target gets a lane beside the list. */
 export class Jumps {
   readonly #outer: Jumps | undefined;
   /** Node ids, by the name that a jump uses. */
@@ -18,9 +23,8 @@ export class Jumps {
 
   /** Whether this list or one around it has the target. */
   add(from: string, name: string): boolean {
-    const target = this.#targets.get(name);
-    if (target === undefined) return this.#outer?.add(from, name) ?? false;
-    this.#sources.set(target, [...(this.#sources.get(target) ?? []), from]);
+    if (!this.#targets.has(name)) return this.#outer?.add(from, name) ?? false;
+    this.#sources.set(name, [...(this.#sources.get(name) ?? []), from]);
     return true;
   }
 
@@ -31,57 +35,73 @@ export class Jumps {
     const start: Block = { ...space(0), place: (sheet) => (first = sheet.nodes.length) };
     const end: Block = {
       ...space(0),
+      left: widest(blocks, 'left') + (this.#sources.has(responseTarget) ? laneWidth : 0),
       right: widest(blocks, 'right') + laneWidth * this.#sources.size,
-      place: (sheet, _x, y) => this.#draw(sheet, sheet.nodes.slice(first), y),
+      place: (sheet, x, y) => this.#draw(sheet, sheet.nodes.slice(first), x - end.left, y),
     };
     return [start, ...blocks, end];
   }
 
-  #draw(sheet: Sheet, nodes: readonly GraphNode[], bottom: number): void {
+  #draw(sheet: Sheet, nodes: readonly GraphNode[], leftLane: number, bottom: number): void {
     const byId = new Map(nodes.map((node) => [node.id, node]));
     const cards = nodes.filter((node) => !isContainer(node));
-    const bundles = [...this.#sources].map(([id, from]) => {
-      const target = byId.get(`${id} when`) ?? byId.get(id)!;
+    const bundles = [...this.#sources].map(([name, from]) => {
+      const id = this.#targets.get(name)!;
+      const target = byId.get(`${id} when`) ?? byId.get(`${id} transaction`) ?? byId.get(id)!;
       const sources = from.map((source) => byId.get(source)!);
-      const { y, height } = boundsOf([...sources, { ...target, y: target.y - 18, height: 30 }]);
-      return { id, target, sources, reach: { x: -1e9, width: 2e9, y, height } };
+      const { y, height } = boundsOf([...sources, { ...target, y: target.y - approach, height: 30 }]);
+      return { name, id, target, sources, reach: { x: -1e9, width: 2e9, y, height } };
     });
     // Short jumps take the inner lanes, so that longer ones go round them.
     bundles.sort((a, b) => a.reach.height - b.reach.height);
     const lanes: Box[] = [];
-    for (const { id, target, sources, reach } of bundles) {
+    for (const { name, id, target, sources, reach } of bundles) {
       const passed = [...nodes, ...lanes].filter((each) => overlaps(each, reach) && !encloses(each, reach));
-      const lane = Math.max(...passed.map(({ x, width }) => x + width)) + laneWidth;
+      const lane = passed.reduce((most, { x, width }) => Math.max(most, x + width), -Infinity) + laneWidth;
       lanes.push({ ...reach, x: lane - 1, width: 1 });
       for (const source of sources) {
-        const points = dropTo(source, target, cards) ?? [
-          ...departure(source, lane, cards, bottom),
-          ...arrival(target, lane),
-        ];
+        const direct =
+          name === responseTarget && bundles.length > 1 ? byTheLeft(source, target, leftLane) : dropTo(source, target);
+        const isClear = direct && source.role === 'step' && !cards.some((card) => crosses(direct, card));
+        const points = isClear ? direct : [...departure(source, lane, cards, bottom), ...arrival(target, lane)];
         sheet.line(points, { style: 'jump', arrow: true, from: source.id, to: id });
       }
     }
   }
 }
 
-const encloses = (outer: Box | GraphNode, { y, height }: Box) =>
-  'shape' in outer && outer.y < y && outer.y + outer.height > y + height;
+function encloses(outer: Box | GraphNode, { y, height }: Box): boolean {
+  return 'shape' in outer && outer.y < y && outer.y + outer.height > y + height;
+}
+
+function crosses(points: readonly Point[], card: Box): boolean {
+  return points.slice(1).some((point, index) => overlaps(card, boundsOf([points[index]!, point])));
+}
+
+const middleOf = ({ y, height }: Box) => y + height / 2;
+
+/** The way to the response keeps out of the way of the other jumps. */
+function byTheLeft(source: GraphNode, target: GraphNode, lane: number): Point[] {
+  const [from, to] = [middleOf(source), middleOf(target)];
+  return [
+    { x: source.x, y: from },
+    { x: lane, y: from },
+    { x: lane, y: to },
+    { x: target.x, y: to },
+  ];
+}
 
 /** A branch to the left of its target has nothing below its last step, so the jump can simply go down. */
-function dropTo(source: GraphNode, target: GraphNode, cards: readonly GraphNode[]): Point[] | undefined {
+function dropTo(source: GraphNode, target: GraphNode): Point[] | undefined {
   const start = { x: source.x + source.width / 2, y: source.y + source.height };
-  const end = target.shape === 'pill' ? { x: target.x + 16, y: target.y } : { x: target.x + 96, y: target.y };
-  const turn = end.y - 18;
-  const way = { ...start, width: end.x - start.x, height: turn - start.y };
-  const isBlocked = (card: Box) =>
-    overlaps(card, { ...way, width: 1 }) || overlaps(card, { ...way, y: turn, height: 1 });
-  if (source.role !== 'step' || way.width <= 0 || way.height <= 0 || cards.some(isBlocked)) return undefined;
-  return [start, { x: start.x, y: turn }, { x: end.x, y: turn }, end];
+  const end = { x: target.x + (target.shape === 'pill' ? 16 : 96), y: target.y };
+  const turn = end.y - approach;
+  return end.x > start.x && turn > start.y ? [start, { x: start.x, y: turn }, { x: end.x, y: turn }, end] : undefined;
 }
 
 /** Straight to the lane, or else down to where nothing is in the way. */
 function departure(source: GraphNode, lane: number, cards: readonly GraphNode[], bottom: number): Point[] {
-  const start = { x: source.x + source.width, y: source.y + source.height / 2 };
+  const start = { x: source.x + source.width, y: middleOf(source) };
   const inTheWay = (y: number) =>
     cards.find((card) => overlaps(card, { x: start.x + 1, y: y - 6, width: lane - start.x, height: 12 }));
   let { y } = start;
@@ -92,8 +112,8 @@ function departure(source: GraphNode, lane: number, cards: readonly GraphNode[],
 
 function arrival(target: GraphNode, lane: number): Point[] {
   const right = target.x + target.width;
-  if (target.shape === 'pill') return [lane, right].map((x) => ({ x, y: target.y + target.height / 2 }));
-  const [x, y] = [right - 44, target.y - 18];
+  if (target.shape === 'pill') return [lane, right].map((x) => ({ x, y: middleOf(target) }));
+  const [x, y] = [right - 44, target.y - approach];
   return [
     { x: lane, y },
     { x, y },

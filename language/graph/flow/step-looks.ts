@@ -33,10 +33,9 @@ export const stepLooks: Readonly<Record<StepKindName, KindLook>> = {
     kind: 'Publish',
     describe: (node) => ({
       detail:
-        textAt(node, 'queue') ||
-        after('topic', textAt(node, 'topic')) ||
-        after('output', textAt(node, 'output')) ||
-        textAt(node, 'holder', 'default'),
+        after('to topic', textAt(node, 'topic')) ||
+        after('to output', textAt(node, 'output')) ||
+        after('to', textAt(node, 'queue') || textAt(node, 'holder', 'default')),
       chips: present(isOn(node, 'reply') && 'waits for a reply', after('after', textAt(node, 'delay'))),
     }),
   },

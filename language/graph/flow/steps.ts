@@ -4,7 +4,7 @@ import { counted } from '../draw/text.ts';
 import type { NodeContent, Path } from '../graph.ts';
 import type { PlaceFinder } from '../place-finder.ts';
 import { around, box, columns, frame, guarded, space, stack, withRoutes, type Block } from './blocks.ts';
-import { Jumps } from './jumps.ts';
+import { Jumps, responseTarget } from './jumps.ts';
 import { bare, handlerLook, stepLook, writtenKind } from './step-looks.ts';
 import { isOn, itemsOf, shorthandAt, textAt } from './written.ts';
 
@@ -27,9 +27,7 @@ interface Member extends Written {
   readonly content: Pick<NodeContent, 'id' | 'parent' | 'place'>;
 }
 
-export const rowGap = 34;
-/** The name under which `stop: success` finds the response. No step can have it. */
-export const responseTarget = 'the response';
+const rowGap = 34;
 
 export function within({ node, path }: Written, ...steps: Path): Written {
   return { node: nodeAt(node, steps), path: [...path, ...steps] };

@@ -47,7 +47,7 @@ describe('the flow view', () => {
       'Split, each item of lines',
       'Log, One',
       'Condition: if amount > 100',
-      'Publish: review, review, async',
+      'Publish: review, to review, async',
       'frobnicate, 3',
       'Response: Acknowledge, After the commit',
       'Error path: On error, After the rollback',

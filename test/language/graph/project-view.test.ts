@@ -40,6 +40,15 @@ describe('the project view', () => {
     assertTidy(graph);
   });
 
+  it('collapses what only one flow uses', async () => {
+    const { nodes } = await diagram.graph({ collapsed: ['flow:charge'] });
+    assert.deepEqual(
+      nodes.map(({ title }) => title),
+      ['take', 'charge', 'helper', 'api', 'orders.new'],
+    );
+    assert.deepEqual(nodes[1].chips, ['4 hidden']);
+  });
+
   it('shows only the host of a URL', async () => {
     assert.doesNotMatch(JSON.stringify(await diagram.graph({})), /secret/);
   });

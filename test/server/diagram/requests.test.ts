@@ -22,7 +22,7 @@ describe("the diagram's requests", () => {
   it('give an edit with the version of its text, for a file with a BOM and CRLF', async () => {
     const source = `\uFEFF${text.replaceAll('\n', '\r\n')}`;
     const { client, ask, picture } = await opened(source);
-    const { version, edits } = await ask('edit', insertion(picture));
+    const [{ version, edits }] = (await ask('edit', insertion(picture))).changes;
     assert.equal(version, 1);
     assert.equal(TextDocument.applyEdits(client.document(file), edits), `${source}      - wait: 1s\r\n`);
   });
@@ -56,6 +56,17 @@ describe("the diagram's requests", () => {
       (await suggest(['when'], 'request.meth')).map(({ text }) => text),
       ['method'],
     );
+  });
+
+  it('rename a step or a flow wherever it is used', async () => {
+    const source = 'flows:\n  f:\n    steps:\n      - { id: one, call: g }\n      - log: ${one.body}\n  g: {}\n';
+    const { client, ask, picture } = await opened(source);
+    const after = async (action) => {
+      const { changes } = await ask('edit', { versions: picture.versions, action: { file: picture.file, ...action } });
+      return TextDocument.applyEdits(client.document(file), changes[0].edits);
+    };
+    assert.equal(await after({ kind: 'set', path: [...steps, 0, 'id'], text: 'two' }), source.replaceAll('one', 'two'));
+    assert.equal(await after({ kind: 'rename', path: ['flows', 'g'], name: 'h' }), source.replace(/\bg\b/g, 'h'));
   });
 
   it('answer null for a file with no diagram', async () => {
