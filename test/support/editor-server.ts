@@ -24,6 +24,7 @@ export const editorSettings = {
   'extensions.ignoreRecommendations': true,
   'files.autoSave': 'off',
   'git.enabled': false,
+  'security.workspace.trust.startupPrompt': 'never',
   'telemetry.telemetryLevel': 'off',
 };
 
@@ -42,14 +43,15 @@ export function sharedEditorServer(): Promise<EditorServer> {
   return (shared ??= startEditorServer());
 }
 
-async function startEditorServer(): Promise<EditorServer> {
+/** With `asksForTrust`, each folder opens in Restricted Mode. */
+export async function startEditorServer({ asksForTrust = false } = {}): Promise<EditorServer> {
   provide(need);
   builtFile('extension.cjs');
   const home = temporaryFolder({ 'user/User/settings.json': JSON.stringify(editorSettings) });
   // An empty gallery keeps it from looking up any outside host.
   const env = { EXTENSIONS_GALLERY: '{}', XDG_CONFIG_HOME: home, XDG_DATA_HOME: home };
   const base = [entry, '--user-data-dir', path.join(home, 'user'), '--extensions-dir', path.join(home, 'extensions')];
-  const installed = process.env.MILLRACE_EXTENSION === 'installed';
+  const installed = process.env.MILLRACE_EXTENSION === 'installed' && !asksForTrust;
   if (installed) {
     const { packExtension } = await import('../../scripts/packaging.ts');
     const vsix = await packExtension(home);
@@ -59,7 +61,9 @@ async function startEditorServer(): Promise<EditorServer> {
 
   const port = await freePort();
   const host = `127.0.0.1:${port}`;
-  const quiet = ['telemetry', 'update-check', 'workspace-trust', 'proxy'].map((what) => `--disable-${what}`);
+  const quiet = ['telemetry', 'update-check', 'proxy', ...(asksForTrust ? [] : ['workspace-trust'])].map(
+    (what) => `--disable-${what}`,
+  );
   const [, context] = await Promise.all([
     startServer(node, [...base, '--auth', 'none', '--bind-addr', host, ...quiet], { env, ready: port }),
     launchBrowser(),

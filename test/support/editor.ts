@@ -5,9 +5,9 @@ import { closeWindow, sharedEditorServer } from './editor-server.ts';
 import { temporaryFolder, type Files } from './temporary.ts';
 
 /** Opens a VS Code window on a folder, or on a new one with these files. It takes seconds: share one in a test file. */
-export async function openEditor(project: string | Files): Promise<Editor> {
+export async function openEditor(project: string | Files, server = sharedEditorServer()): Promise<Editor> {
   const folder = typeof project === 'string' ? project : temporaryFolder(project);
-  const page = await (await sharedEditorServer()).openWindow(folder);
+  const page = await (await server).openWindow(folder);
   await page.locator('.explorer-folders-view .monaco-list-row').first().waitFor();
   return new Editor(page, folder);
 }
