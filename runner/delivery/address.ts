@@ -36,7 +36,7 @@ export function heldQueue(holder: string, projectFolder: string): string | undef
   if (!path) return undefined;
   const file = { path, text: readText(path) };
   const { root, problems } = parseYaml(file.text);
-  const problem = problems.find(({ code }) => code === 'yaml-syntax');
+  const problem = problems.find(({ code }) => code !== 'leading-zero');
   if (problem) throw setupErrorAt(file, problem, problem.message);
   const node = (entryOf(entryOf(root, 'queues')?.value, holder) ?? entryOf(root, `queues.${holder}`))?.value;
   if (!node) return undefined;

@@ -37,9 +37,8 @@ async function moveOn(connector: QueueConnector, lane: string, delivery: Deliver
   const message = read?.message ?? deadLetterOf(delivery.message, lane, 0, 'It does not say where it is going.');
   const { to, due, leaves } =
     read?.ticket ?? ({ to: { kind: 'queue', name: `${lane}.dlq` }, due: 0, leaves: 0 } as const);
-  const sendOn = async (when: number) => {
-    if (!delivery.lost) await settle(connector, delivery, { sends: [{ connector, to, message, due: when }] }, context);
-  };
+  const sendOn = (when: number) =>
+    settle(connector, delivery, { sends: [{ connector, to, message, due: when }] }, context);
   // A timer may fire a moment early.
   while (leaves > clock.now()) await sleep(clock, leaves - clock.now(), cancellation);
   try {

@@ -132,10 +132,8 @@ export class Handling {
   #moveTo(queue: string, message: Message, answers: Send[], due?: number): Promise<void> {
     const { connector } = this.#plan;
     const moved: Send = { connector, to: { kind: 'queue', name: queue }, message, due };
-    return persist(async () => {
-      const sends = [moved, ...answers.splice(0)];
-      if (!this.#delivery.lost) await settle(connector, this.#delivery, { sends }, this.#context);
-    }, this.#context);
+    const move = () => settle(connector, this.#delivery, { sends: [moved, ...answers.splice(0)] }, this.#context);
+    return persist(move, this.#context);
   }
 }
 

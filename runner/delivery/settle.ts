@@ -22,6 +22,8 @@ export async function settle(
   { sends, mark, isCommitted = false }: Settlement,
   context: DeliveryContext,
 ): Promise<void> {
+  // The message will run again, and send again.
+  if (delivery.lost && !isCommitted && !mark) return;
   const scope = source.atomicScope;
   const marksAlong = mark !== undefined && scope !== undefined && mark.atomicScope === scope;
   // A mark that was written before its sends were stored would stop them from ever being sent.

@@ -13,6 +13,11 @@ public class ActiveMqClient {
   static final ObjectMapper json = new ObjectMapper();
 
   public static void main(String[] args) throws Exception {
+    // An open connection's threads would keep a failed client alive, and silent.
+    Thread.currentThread().setUncaughtExceptionHandler((thread, error) -> {
+      error.printStackTrace();
+      System.exit(1);
+    });
     var factory = new ActiveMQConnectionFactory(args[1], args[2], args[0]);
     factory.setWatchTopicAdvisories(false);
     var input = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));

@@ -3,12 +3,12 @@ import { topicMatcher } from '../../../../language/flow/triggers/topic.ts';
 import { SetupError } from '../../../engine/failure.ts';
 import type { ConnectorContext } from '../../connection.ts';
 import type { Consumer, Delivery, Message, QueueConnector, QueueDepth, Send, Source } from '../contract.ts';
-import { Links, type Link } from '../link.ts';
+import { Links, type Dial, type Link } from '../link.ts';
 import { serverAddress, type ServerAddress } from '../server-address.ts';
 import { topicHeader } from '../topics.ts';
 import { Commits } from './commits.ts';
 import { addressOf, fromStomp } from './messages.ts';
-import { Stomp, type Frame, type Headers } from './stomp.ts';
+import { Refused, Stomp, type Frame, type Headers } from './stomp.ts';
 
 const plain = { port: 61613 };
 const secure = { port: 61612, secure: true } as const;
@@ -31,6 +31,7 @@ class ActiveMq implements QueueConnector {
   /** The broker knows a temporary queue by another name, and only on the connection that made it. */
   readonly #replyQueues = new Map<string, Link<Commits>>();
   #sender!: Link<Commits>;
+  #turn: Promise<unknown> = Promise.resolve();
 
   constructor(address: ServerAddress, context: ConnectorContext) {
     this.name = context.name;
@@ -44,9 +45,8 @@ class ActiveMq implements QueueConnector {
 
   async start(): Promise<this> {
     this.#sender = await this.#links.open(async (lost) => {
-      const stomp = await Stomp.open(this.#address, undefined, lost);
       await this.#makeSubscriptions();
-      return new Commits(stomp);
+      return new Commits(await Stomp.open(this.#address, undefined, lost));
     });
     return this;
   }
@@ -59,14 +59,15 @@ class ActiveMq implements QueueConnector {
   async prepare(source: Source): Promise<void> {
     if (source.topic === undefined) return;
     this.#unmade.add(source);
-    if (this.#sender.session) await this.#makeSubscriptions();
+    const { session } = this.#sender;
+    if (session) await this.#makeSubscriptions().catch((error: Error) => session.stomp.abandon(error));
   }
 
   async consume(source: Source, receive: (delivery: Delivery) => void): Promise<Consumer> {
     const { queue, topic, prefetch } = source;
     const destination = this.#queueAddress(queue);
     const matches = topicMatcher(topic ?? '');
-    const link = await this.#links.open(async (lost) => {
+    const dial: Dial<Commits> = async (lost) => {
       const stomp = await Stomp.open(this.#address, clientIdOf(source), lost);
       const commits = new Commits(stomp);
       const fromTopic = (frame: Frame) => {
@@ -83,7 +84,8 @@ class ActiveMq implements QueueConnector {
         throw error;
       }
       return commits;
-    });
+    };
+    const link = await this.#links.open(topic === undefined ? dial : (lost) => this.#inTurn(() => dial(lost)));
     if (source.temporary) this.#replyQueues.set(queue, link);
     return {
       close: () => {
@@ -162,10 +164,20 @@ class ActiveMq implements QueueConnector {
   async #makeSubscriptions(): Promise<void> {
     for (const source of this.#unmade) {
       const headers = { ...durable(source.queue, source.topic ?? ''), ...byHand(1) };
-      // It fails if a consumer has the subscription open. Any other cause is reported when ours starts.
-      await Promise.allSettled([this.#briefly(clientIdOf(source), (stomp) => stomp.subscribe(headers, () => {}))]);
+      const make = () => this.#briefly(clientIdOf(source), (stomp) => stomp.subscribe(headers, () => {}));
+      await this.#inTurn(make).catch((error: unknown) => {
+        // It is refused if a consumer has the subscription open. Any other reason is reported when ours starts.
+        if (!(error instanceof Refused)) throw error;
+      });
       this.#unmade.delete(source);
     }
+  }
+
+  /** A subscription has one connection at a time, so making it and consuming from it must not overlap. */
+  #inTurn<T>(work: () => Promise<T>): Promise<T> {
+    const done = this.#turn.then(work);
+    this.#turn = Promise.allSettled([done]);
+    return done;
   }
 
   /** Works on a connection of its own. `ended` fails if that breaks. */

@@ -1,4 +1,4 @@
-import { isUtf8 } from 'node:buffer';
+import { isAscii, isUtf8 } from 'node:buffer';
 import { mediaTypeOf } from '../../../codecs/media-type.ts';
 import { NotSent, type Destination, type Message, type Send } from '../contract.ts';
 import { fileNameHeader, isReplyQueue, keyHeader } from '../messages.ts';
@@ -15,12 +15,13 @@ const ownHeaders = new Set(
    ${idHeader} ${keyHeader} ${fileNameHeader}`.split(/\s+/),
 );
 
+/** Whether a body came as a JMS text message. One that a flow passes on as it is keeps its kind. */
+const cameAsText = new WeakMap<Uint8Array, boolean>();
+
 class Native {
-  readonly isText: boolean;
   readonly priority: string | undefined;
 
   constructor(headers: Headers) {
-    this.isText = headers['content-length'] === undefined;
     this.priority = headers.priority;
   }
 }
@@ -31,11 +32,14 @@ export function addressOf({ kind, name }: Destination): string {
   return `/${kind === 'topic' ? 'topic' : isReplyQueue(name) ? 'temp-queue' : 'queue'}/${name}`;
 }
 
-export function fromStomp({ headers: all, body }: Frame): Message {
+export function fromStomp({ headers: all, body: raw }: Frame): Message {
+  const isText = all['content-length'] === undefined;
+  const body = isText && !isUtf8(raw) ? fromJavaText(raw) : raw;
   const headers: Record<string, string> = {};
   for (const [name, value = ''] of Object.entries(all)) {
     if (!ownHeaders.has(name)) headers[name.startsWith(shield) ? name.slice(shield.length) : name] = value;
   }
+  cameAsText.set(body, isText);
   if (all.destination?.startsWith('/topic/')) headers[topicHeader] = all.destination.slice('/topic/'.length);
   return {
     id: all[idHeader] ?? all['message-id'] ?? '',
@@ -63,8 +67,7 @@ export function toStomp({ to, message }: Send): Frame {
     destination: addressOf(to),
     persistent: 'true',
     // A length makes it a JMS bytes message.
-    'content-length':
-      (native?.isText ?? isText(message)) && isUtf8(body) && !body.includes(0) ? undefined : String(body.length),
+    'content-length': goesAsText(message) ? undefined : String(body.length),
     'content-type': message.contentType,
     'correlation-id': message.correlationId,
     'reply-to': replyTo && addressOf({ kind: 'reply', name: replyTo }),
@@ -76,7 +79,22 @@ export function toStomp({ to, message }: Send): Frame {
   return { headers, body };
 }
 
-function isText({ contentType }: Message): boolean {
+// ActiveMQ 5.17 copies text between STOMP and Java as it is. But Java's form of UTF-8 writes a character past U+FFFF,
+// such as an emoji, as two surrogates, and NUL as two bytes; and Java's client throws on the proper form.
+
+function goesAsText({ body, contentType }: Message): boolean {
   const { format, charset = 'utf-8' } = mediaTypeOf(contentType);
-  return format !== 'bytes' && format !== 'multipart' && /^utf-?8$/i.test(charset);
+  const isText = cameAsText.get(body) ?? (format !== 'bytes' && format !== 'multipart' && /^utf-?8$/i.test(charset));
+  return isText && !body.includes(0) && (isAscii(body) || (isUtf8(body) && !body.some((byte) => byte >= 0xf0)));
+}
+
+function fromJavaText(body: Uint8Array): Buffer {
+  const unit = (three: string) => 0xd000 | ((three.charCodeAt(1) & 0x3f) << 6) | (three.charCodeAt(2) & 0x3f);
+  const mended = Buffer.from(body)
+    .toString('latin1')
+    .replaceAll('\xC0\x80', '\0')
+    .replace(/(\xED[\xA0-\xAF][\x80-\xBF])(\xED[\xB0-\xBF][\x80-\xBF])/g, (_, high: string, low: string) =>
+      Buffer.from(String.fromCharCode(unit(high), unit(low))).toString('latin1'),
+    );
+  return Buffer.from(mended, 'latin1');
 }

@@ -56,10 +56,10 @@ export class Stomp {
       : connect({ host, port });
     this.#socket = socket.setNoDelay(true).setTimeout(10_000, () => this.abandon(new Error('it did not answer')));
     const parser = new Parser(
-      ({ command, headers, binaryBody }) => {
+      ({ command, headers, binaryBody = new Uint8Array() }) => {
         // Of a repeated header, the first counts.
         const entries = headers.toReversed().map(([name, value]) => [unescape(name), unescape(value)]);
-        this.#take(command, { headers: Object.fromEntries(entries), body: binaryBody ?? new Uint8Array() });
+        this.#take(command, { headers: Object.fromEntries(entries), body: Buffer.from(binaryBody.buffer) });
       },
       () => {},
     );
@@ -73,7 +73,11 @@ export class Stomp {
       // The broker holds a small frame back until TCP has acknowledged the last, which takes 40 ms unless we send something.
       if (this.isOpen && this.#beating && chunk.length > 1) socket.write('\n');
     });
-    socket.on('error', (error) => this.abandon(error)).on('close', () => this.abandon(new Error('it was closed')));
+    // An OpenWire port often hangs up before its greeting has left.
+    const hungUp = () =>
+      new Error(this.#beating ? 'it was closed' : 'it hung up; check that the port speaks STOMP, not OpenWire');
+    socket.on('error', (error: NodeJS.ErrnoException) => this.abandon(error.code === 'ECONNRESET' ? hungUp() : error));
+    socket.on('close', () => this.abandon(hungUp()));
   }
 
   nextId(): string {

@@ -45,7 +45,7 @@ export function toAmqp(message: Message): Options.Publish {
   for (const [name, text] of Object.entries(message.headers)) {
     if (brokerHeaders.has(name)) throw new Error(`RabbitMQ keeps the header ${name} for itself`);
     const typed = native?.headers?.[name];
-    headers[name] = typed !== undefined && headerText(typed) === text ? typed : text;
+    headers[name] = typed !== undefined && marked(typed) === typed && headerText(typed) === text ? typed : text;
   }
   return {
     persistent: true,
@@ -65,6 +65,11 @@ export function toAmqp(message: Message): Options.Publish {
 
 function headerText(value: unknown): string {
   if (value === null) return '';
-  if (typeof value !== 'object' || Buffer.isBuffer(value)) return String(value);
-  return JSON.stringify(value, (_, part) => (typeof part === 'bigint' ? String(part) : part));
+  if (typeof value !== 'object' || Buffer.isBuffer(value)) return String(marked(value));
+  return JSON.stringify(value, (_, part) => marked(part));
+}
+
+/** amqplib rounds a 64-bit integer as it reads it. The mark keeps it from being taken for the number that was sent. */
+function marked(value: unknown): unknown {
+  return Number.isInteger(value) && !Number.isSafeInteger(value) ? `~${value}` : value;
 }

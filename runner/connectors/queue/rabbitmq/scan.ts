@@ -20,7 +20,8 @@ export async function scan(
 ) {
   const depth = (await session.depth(queue)) ?? 0;
   if (depth === 0) return;
-  const inbox = await session.withChannel(async (channel) => {
+  const left = await session.withChannel(async (channel) => {
+    const { consumerCount } = await channel.checkQueue(queue);
     const held = new Inbox(channel);
     const underWay: Promise<PromiseSettledResult<void>[]>[] = [];
     const finish = async () => {
@@ -29,7 +30,7 @@ export async function scan(
       }
     };
     const worn: Received[] = [];
-    for (let left = depth, raw: GetMessage | false; left > 0 && (raw = await channel.get(queue)); left--) {
+    for (let unseen = depth, raw: GetMessage | false; unseen > 0 && (raw = await channel.get(queue)); unseen--) {
       const delivery = new Received(held, raw, false);
       if (raw.properties.headers?.['x-delivery-count'] >= mostReturns) worn.push(delivery);
       if (!visit(delivery, (work) => void underWay.push(Promise.allSettled([work])))) break;
@@ -41,17 +42,17 @@ export async function scan(
       await sendBack(delivery.message);
       await delivery.acknowledge();
     }
-    return held;
+    // What a consumer takes meanwhile cannot be waited for.
+    return consumerCount > 0 ? 0 : depth - held.acknowledged;
   });
-  await whenBack(session, queue, depth - inbox.acknowledged);
+  await whenBack(session, queue, left);
 }
 
 /** A quorum queue gets its messages back a moment after the channel has closed. */
 function whenBack(session: Session, queue: string, depth: number): Promise<void> {
   return session.withChannel(async (channel) => {
     for (let tries = 0; tries < 100; tries++, await pause(10)) {
-      const { messageCount, consumerCount } = await channel.checkQueue(queue);
-      if (messageCount >= depth || consumerCount > 0) return;
+      if ((await channel.checkQueue(queue)).messageCount >= depth) return;
     }
   });
 }
