@@ -46,7 +46,7 @@ export async function warnOfOrphans(generation: Generation, connector: QueueConn
   for (const name of orphans) {
     generation.runtime.log(
       'warn',
-      `No flow reads the subscription ${name} on ${connector.name}, but it still gathers messages.`,
+      `No flow reads the subscription ${name} on ${connector.name}, but it still gathers messages. Drop it with "millrace queue unsubscribe ${name}".`,
     );
   }
 }

@@ -3,6 +3,7 @@ import { closeAll } from '../../support/http.ts';
 import { startActiveMq } from '../../support/messaging/activemq.ts';
 import { deliveryContract } from '../../support/messaging/contract.ts';
 import { connectorOn } from '../../support/messaging/project.ts';
+import { queueCommandContract } from '../../support/messaging/queue-command.ts';
 import { accepting, serveOn, serverContract } from '../../support/messaging/server-contract.ts';
 import { collect, json, valueIn } from '../../support/messaging/transport.ts';
 
@@ -11,7 +12,8 @@ describe('delivery on ActiveMQ', () => {
   before(async () => (broker = await startActiveMq()));
   after(() => broker?.stop());
 
-  deliveryContract(() => broker, { isAtomic: true });
+  deliveryContract(() => broker, { isAtomic: true, messages: 500 });
+  queueCommandContract(() => broker);
   serverContract(() => broker, 'stomp+ssl');
 
   describe('beside its own Java client', () => {

@@ -109,7 +109,7 @@ flows:
     assert.deepEqual(log, ['No one subscribes to the topic gossip on broker, so its message reached no one.']);
     writeFiles(folder, { 'test.flow.yaml': publishing });
     await runner.reload();
-    assert.equal(log[1], 'No flow reads the subscription hear on broker, but it still gathers messages.');
+    assert.match(log[1], /^No flow reads the subscription hear on broker, .* "millrace queue unsubscribe hear"/);
     await send('/news');
     const connector = await connectorOn(transport);
     await connector.unsubscribe('hear');

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { closeAll } from '../../support/http.ts';
 import { deliveryContract } from '../../support/messaging/contract.ts';
 import { connectorOn } from '../../support/messaging/project.ts';
+import { queueCommandContract } from '../../support/messaging/queue-command.ts';
 import { startRabbitMq } from '../../support/messaging/rabbitmq.ts';
 import { accepting, logged, serveOn, serverContract } from '../../support/messaging/server-contract.ts';
 import { collect, json, valueIn } from '../../support/messaging/transport.ts';
@@ -15,6 +16,7 @@ describe('delivery on RabbitMQ 3.10, with classic queues', () => {
   after(() => broker?.stop());
 
   deliveryContract(() => broker, { messages: 500 });
+  queueCommandContract(() => broker);
 
   it('makes and uses a quorum queue', async () => {
     const flows = accepting('{ queue: q.in }') + consuming('{ name: q.in }', 'publish: { queue: q.out }');
@@ -31,6 +33,7 @@ describe('delivery on RabbitMQ 4, with quorum queues', () => {
   after(() => broker?.stop());
 
   deliveryContract(() => broker);
+  queueCommandContract(() => broker);
   serverContract(() => broker, 'amqps');
 
   describe('among its other clients', () => {

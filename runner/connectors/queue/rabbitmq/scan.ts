@@ -21,7 +21,6 @@ export async function scan(
   const depth = (await session.depth(queue)) ?? 0;
   if (depth === 0) return;
   const left = await session.withChannel(async (channel) => {
-    const { consumerCount } = await channel.checkQueue(queue);
     const held = new Inbox(channel);
     const underWay: Promise<PromiseSettledResult<void>[]>[] = [];
     const finish = async () => {
@@ -42,16 +41,15 @@ export async function scan(
       await sendBack(delivery.message);
       await delivery.acknowledge();
     }
-    // What a consumer takes meanwhile cannot be waited for.
-    return consumerCount > 0 ? 0 : depth - held.acknowledged;
+    return depth - held.acknowledged;
   });
   await whenBack(session, queue, left);
 }
 
-/** A quorum queue gets its messages back a moment after the channel has closed. */
+/** A quorum queue gets its messages back a moment after the channel has closed. The wait is short, since a consumer may take them. */
 function whenBack(session: Session, queue: string, depth: number): Promise<void> {
   return session.withChannel(async (channel) => {
-    for (let tries = 0; tries < 100; tries++, await pause(10)) {
+    for (let tries = 0; tries < 50; tries++, await pause(10)) {
       if ((await channel.checkQueue(queue)).messageCount >= depth) return;
     }
   });
