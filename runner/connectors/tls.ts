@@ -1,4 +1,4 @@
-import { readFile } from 'node:fs/promises';
+import fs from 'node:fs';
 import { resolve } from 'node:path';
 import type { tls } from '../../language/flow/connectors/connector-type.ts';
 import type { Read } from '../../language/flow/shape.ts';
@@ -47,11 +47,13 @@ export function isPem(text: string): boolean {
 /** PEM text as it is, or that of the file that it names. */
 async function readPem(written: string, projectFolder: string, what: string): Promise<string> {
   if (isPem(written)) return written;
-  const text = await readFile(resolve(projectFolder, written), 'utf8').catch(({ code }: NodeJS.ErrnoException) => {
-    // What is not a path may be a key that has lost its first line.
-    const shown = written.length < 100 ? `${code}: ${written}` : code;
-    throw new SetupError(`The ${what} is neither PEM text nor a file that can be read (${shown}).`);
-  });
+  const text = await fs.promises
+    .readFile(resolve(projectFolder, written), 'utf8')
+    .catch(({ code }: NodeJS.ErrnoException) => {
+      // What is not a path may be a key that has lost its first line.
+      const shown = written.length < 100 ? `${code}: ${written}` : code;
+      throw new SetupError(`The ${what} is neither PEM text nor a file that can be read (${shown}).`);
+    });
   if (!isPem(text)) throw new SetupError(`The ${what} names ${written}, which is not a PEM file.`);
   return text;
 }

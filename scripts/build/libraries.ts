@@ -58,6 +58,17 @@ const importAsNode: Plugin = {
   },
 };
 
+/** The runner speaks HTTP/1.1. undici would load node:http2, and with it TLS, at every start; it copes without. */
+const undiciWithoutHttp2: Plugin = {
+  name: 'undici-without-http2',
+  setup(build) {
+    build.onResolve({ filter: /^node:http2$/ }, ({ path, importer }) =>
+      /[\\/]undici[\\/].*client-h2\.js$/.test(importer) ? { path, namespace: 'absent' } : undefined,
+    );
+    build.onLoad({ filter: /./, namespace: 'absent' }, () => ({ contents: 'throw new Error("Left out");' }));
+  },
+};
+
 /** Bundles every package that the given bundles import. A package's subpaths share one bundle, and so its classes. */
 export function bundleLibraries(importers: readonly Bundle[]): Promise<Bundle[]> {
   const specifiers = importers.flatMap(({ inputs }) => Object.keys(inputs).flatMap((i) => librarySpecifier(i) ?? []));
@@ -71,7 +82,7 @@ function bundleLibrary(file: string, specifiers: readonly string[]): Promise<Bun
     ...forNode,
     stdin: { contents: loaders.join('\n'), resolveDir: root },
     external: ['vscode', ...addOns],
-    plugins: [importAsNode],
+    plugins: [undiciWithoutHttp2, importAsNode],
     logLevel: 'error',
   });
 }

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { selfSigned } from '../../support/certificate.ts';
+import { makeProject, startRunner } from '../../support/cli.ts';
 import { closeAll, serve } from '../../support/http.ts';
 
 describe('TLS', () => {
@@ -47,6 +48,19 @@ flows:
     assert.equal(await call(bank, 'ca: server.crt, cert: client.crt, key: client.key'), 'ok');
     assert.match(await call(bank, 'ca: server.crt, cert: stranger.crt, key: stranger.key'), /^connection /);
     assert.match(await call(bank, 'ca: server.crt'), /^connection /);
+  });
+
+  it('works in the built command, whose undici is trimmed', async () => {
+    const bank = await server('cert: server.crt, key: server.key');
+    const flows = `
+connectors:
+  bank: { type: http, url: "${bank.url}", tls: { ca: server.crt } }
+flows:
+  relay: { trigger: { http: { path: / } }, steps: [{ http: { connector: bank } }] }
+`;
+    const runner = await startRunner(makeProject({ ...files, 'millrace.yaml': 'name: a', 'a.flow.yaml': flows }));
+    assert.equal((await fetch(runner.url)).status, 204);
+    assert.equal((await runner.stop()).stderr, '');
   });
 
   it('names a bad setting at the start', async () => {
