@@ -25,6 +25,11 @@ export function diagnosticsByFile(project: Project): Map<ParsedFile, readonly Di
   return new Map(project.files.map((file) => [file, diagnosticsOf(file, facts, project)]));
 }
 
+/** One file's diagnostics, without a look at whether the others' still hold. */
+export function diagnosticsOfFile(project: Project, file: ParsedFile): readonly Diagnostic[] {
+  return diagnosticsOf(file, factsOf(project), project);
+}
+
 function diagnosticsOf(file: ParsedFile, facts: Facts, project: Project): readonly Diagnostic[] {
   const earlier = checked.get(file);
   if (earlier && (earlier.facts === facts || earlier.asked.every((answer) => facts.upholds(answer)))) {

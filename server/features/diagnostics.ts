@@ -1,7 +1,7 @@
 import { DiagnosticSeverity, DiagnosticTag, type Diagnostic as LspDiagnostic } from 'vscode-languageserver/node';
 import type { Diagnostic, Severity } from '../../language/diagnostic.ts';
 import type { Project } from '../../language/project/project.ts';
-import { diagnosticsByFile } from '../../language/rules/check.ts';
+import { diagnosticsByFile, diagnosticsOfFile } from '../../language/rules/check.ts';
 import type { Feature } from '../feature.ts';
 import type { Document } from '../workspace/document.ts';
 import { whenQuiet } from '../workspace/when-quiet.ts';
@@ -16,13 +16,9 @@ const severities: Record<Severity, DiagnosticSeverity> = {
 /** The editor fades what these point at. */
 const needless = new Set(['unused', 'unreachable-step', 'shadowed-handler']);
 
-/** The rules keep their results, so asking again is cheap. */
 export function diagnosticsOf(project: Project, path: string): readonly Diagnostic[] {
-  return (
-    diagnosticsByFile(project)
-      .entries()
-      .find(([file]) => file.path === path)?.[1] ?? []
-  );
+  const file = project.files.find((each) => each.path === path);
+  return file ? diagnosticsOfFile(project, file) : [];
 }
 
 export function asLspDiagnostic(document: Document, diagnostic: Diagnostic): LspDiagnostic {
@@ -47,22 +43,18 @@ interface Shown {
 export const diagnostics: Feature = ({ connection, workspace }) => {
   const shown = new Map<string, Shown>();
   const published = new WeakSet<Project>();
+  const edited = new Set<string>();
 
-  function publish({ document, diagnostics: all }: Shown): void {
+  function publish(path: string, all: readonly Diagnostic[]): void {
+    const document = workspace.document(path)!;
+    const before = shown.get(path);
+    shown.set(path, { document, diagnostics: all });
+    if (!isNews(document, all, before)) return;
     void connection.sendDiagnostics({
       uri: document.uri,
       ...(document.version !== null && { version: document.version }),
       diagnostics: all.map((diagnostic) => asLspDiagnostic(document, diagnostic)),
     });
-  }
-
-  function publishProject(project: Project): void {
-    published.add(project);
-    for (const [{ path }, all] of diagnosticsByFile(project)) {
-      const next = { document: workspace.document(path)!, diagnostics: all };
-      if (isNews(next, shown.get(path))) publish(next);
-      shown.set(path, next);
-    }
   }
 
   function clearGone(): void {
@@ -73,21 +65,36 @@ export const diagnostics: Feature = ({ connection, workspace }) => {
     }
   }
 
-  // One project a turn, so that requests are answered while a large workspace is checked.
-  const schedule = whenQuiet(() => {
+  /** The edited files come first, then one project a turn, so that requests are answered in between. */
+  function publishNext(): void {
+    const [path] = edited;
+    if (path !== undefined) {
+      edited.delete(path);
+      schedule();
+      const context = workspace.contextOf(path);
+      return context && publish(path, diagnosticsOfFile(context.project, context.file));
+    }
     const project = workspace.projects().find((each) => !published.has(each));
     if (!project) return clearGone();
+    published.add(project);
     schedule();
+    for (const [file, all] of diagnosticsByFile(project)) publish(file.path, all);
+  }
+
+  const schedule = whenQuiet(() => {
     try {
-      publishProject(project);
+      publishNext();
     } catch (error) {
-      connection.console.error(`${project.folder} could not be checked: ${(error as Error).stack}`);
+      connection.console.error(`A project could not be checked: ${(error as Error).stack}`);
     }
   });
-  workspace.onDidChange(schedule);
+  workspace.onDidChange((path) => {
+    if (path !== undefined && workspace.document(path)?.isOpen) edited.add(path);
+    schedule();
+  });
 };
 
-function isNews({ document, diagnostics: now }: Shown, before: Shown | undefined): boolean {
+function isNews(document: Document, now: readonly Diagnostic[], before: Shown | undefined): boolean {
   const then = before?.diagnostics ?? [];
   if (document !== before?.document) return document.isOpen || now.length + then.length > 0;
   if (now === then) return false;

@@ -63,7 +63,7 @@ const peerSettings = {
 };
 
 /** Starts a server, then misspells and mends a key in the middle of the file, over and over. */
-async function trial(args: string[], folder: string, edits = 12) {
+async function trial(args: string[], folder: string, edits = 30) {
   const start = performance.now();
   const server = spawn(process.execPath, [...args, '--stdio'], { stdio: ['pipe', 'pipe', 'inherit'] });
   try {
@@ -95,7 +95,12 @@ async function trial(args: string[], folder: string, edits = 12) {
       toComplete.push(ms);
       await checked;
     }
-    return { coldStart, toDiagnostics: median(toDiagnostics), toComplete: median(toComplete) };
+    return {
+      coldStart,
+      toDiagnostics: median(toDiagnostics),
+      toComplete: median(toComplete),
+      atFirst: median(toDiagnostics.slice(0, 10)),
+    };
   } finally {
     server.kill();
   }
@@ -115,12 +120,19 @@ export async function run(): Promise<Result[]> {
     many: () => trial(own, many, 200),
   });
 
-  const row = (measure, key, millrace, other, atMost, name = 'yaml-language-server'): Result => {
-    return { measure, unit: 'ms', millrace: millrace[key], peer: { name, value: other[key] }, target: { atMost } };
+  const row = (measure, key, millrace, other, atMost?, name = 'yaml-language-server'): Result => {
+    return {
+      measure,
+      unit: 'ms',
+      millrace: millrace[key],
+      peer: { name, value: other[key] },
+      target: atMost && { atMost },
+    };
   };
   return [
     row('Edit to diagnostics, 1,000 lines', 'toDiagnostics', got.small, got.peerSmall, 1 / 10),
     row('Edit to diagnostics, 10,000 lines', 'toDiagnostics', got.large, got.peerLarge, 1 / 8),
+    row('The same, in the first 10 edits of 30', 'atFirst', got.large, got.peerLarge),
     row('Edit to completion, 10,000 lines', 'toComplete', got.large, got.peerLarge, 1 / 8),
     row('Start to first diagnostics, 1,000 lines', 'coldStart', got.small, got.peerSmall, 1 / 3),
     row('Edit to diagnostics, among 500 files', 'toDiagnostics', got.many, got.alone, 1.5, 'that file alone'),
