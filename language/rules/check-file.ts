@@ -13,6 +13,8 @@ import { cutShort, readingProblems } from './reading-problems.ts';
 import type { FileContext, Rule } from './rule.ts';
 import { rules as allRules } from './rules.ts';
 
+const followsPaths = new Set(['unset-variable', 'unreachable-step', 'endless-loop']);
+
 export function checkFile(
   file: ParsedFile,
   ask: Ask,
@@ -31,7 +33,7 @@ export function checkFile(
     report(code, { start, end }, message, fixesIn) {
       const fixes = fixesIn && (() => fixesIn(latest()).filter((fix) => fix !== undefined));
       const problem = { code, start, end, message, ...(fixes && { fixes }) };
-      if (!isCutShort(problem)) findings.add(problem, flow);
+      if (!isCutShort(problem) && !(followsPaths.has(code) && hasGap(file, start))) findings.add(problem, flow);
     },
   });
 
@@ -63,6 +65,13 @@ export function checkFile(
     if (!(error instanceof TooManyErrors)) throw error;
   }
   return findings.inOrder();
+}
+
+/** Whether the flow at an offset lacks text that could not be read, so that the ways through it are not known. */
+function hasGap(file: ParsedFile, offset: number): boolean {
+  const flowBefore = (at: number) => viewOf(file).flows.findLast(({ span }) => span.start <= at);
+  const flow = flowBefore(offset);
+  return file.document.givenUp.some(({ start }) => flowBefore(start) === flow);
 }
 
 /** Faulty syntax concerns the whole file, and what stands under an `x-` key may be any flow's, through an alias. */

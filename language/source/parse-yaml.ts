@@ -3,7 +3,8 @@ import type { Problem } from '../diagnostic.ts';
 import { limits } from '../limits.ts';
 import { applyEdits, touches, type Span, type TextEdit } from './span.ts';
 import { TreeBuilder } from './yaml-builder.ts';
-import { explainError } from './yaml-errors.ts';
+import { explainError, withChildren } from './yaml-errors.ts';
+import { findBlemishes } from './yaml-pasted.ts';
 import { replaceWith, syntaxProblem, TooLarge, unquotedExpression } from './yaml-problems.ts';
 import { findSlips, type Slip } from './yaml-slips.ts';
 import type { YamlDocument, YamlNode } from './yaml-tree.ts';
@@ -37,9 +38,15 @@ class Reading {
 
   document(): YamlDocument {
     let result = build(this.#masked, this.#grafts);
+    if (result instanceof YAMLException) {
+      for (const { problem, masks } of findBlemishes(this.#text)) {
+        this.#problems.push(problem);
+        result = this.#buildWith(masks);
+      }
+    }
     if (result instanceof YAMLException || result.builder.isSuspect) {
       const isValid = !(result instanceof YAMLException);
-      const slips = findSlips(this.#text).filter(({ kind }) => !isValid || kind === 'misread');
+      const slips = findSlips(this.#masked).filter(({ kind }) => !isValid || kind === 'misread');
       const masks = slips.map((slip) => this.#repair(slip));
       if (masks.length > 0) result = this.#buildWith(masks);
     }
@@ -85,7 +92,7 @@ class Reading {
     if (slip.kind === 'bare-word') {
       const fix = /^\w/.test(source) ? replaceWith('Write it as a key', span, asKey(source)) : undefined;
       this.#problems.push(syntaxProblem(span, 'A key needs a colon and a space after it, as in `name: value`.', fix));
-      return this.#blank(span);
+      return this.#blank(withChildren(this.#masked, slip.start));
     }
     const closers = slip.closers.replace(/(?<!\{)\}/g, ' }');
     const fix = replaceWith(`Add the closing ${slip.closers}`, { start: slip.end, end: slip.end }, closers);

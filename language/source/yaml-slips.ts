@@ -1,5 +1,6 @@
 import { columnAt, lineEnd, nextLineStart } from './lines.ts';
 import type { Span } from './span.ts';
+import { withChildren } from './yaml-errors.ts';
 import {
   bracketEnd,
   isBlankAt,
@@ -59,7 +60,7 @@ export function findSlips(text: string): Slip[] {
       (maps.at(-1) === column || keyFollows(text, at, column))
     ) {
       slips.push({ kind: 'bare-word', start: at, end: plainEnd(text, at, false) });
-      at = lineEnd(text, at);
+      at = withChildren(text, at).end;
     }
     at = skipProperties(text, at);
     if (!isLineDone(text, at)) at = blockValue(text, at, parent, slips);

@@ -1,4 +1,5 @@
 import type { QuickFix } from '../../diagnostic.ts';
+import { namesKeyFile } from '../../flow/auth.ts';
 import { nameOf, type ModelNode } from '../../flow/model.ts';
 import type { Project } from '../../project/project.ts';
 import type { Span } from '../../source/span.ts';
@@ -37,6 +38,7 @@ function checkFields(context: FileContext, model: ModelNode, prefix: string): vo
     if (!Object.hasOwn(model.$shape.fields, field)) continue;
     const shape = model.$shape.fields[field]!;
     const inner = (model as unknown as Record<string, ModelNode | undefined>)[field];
+    if (field === 'key' && node.kind === 'scalar' && namesKeyFile(toText(node.value))) continue;
     if (shape.secret) check(context, node, `${prefix}_${field}`);
     else if (shape.form === 'object' && inner) checkFields(context, inner, `${prefix}_${field}`);
     else if (field === 'headers' && node.kind === 'map') {

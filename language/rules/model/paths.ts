@@ -110,6 +110,8 @@ function isSetAbove({ set = [] }: Pick<Flow, 'set'>, name: string, offset: numbe
 
 /** Nothing for a part that may be worked out after any failure. */
 function pointOf(owner: ModelNode, moments: Moments, field: string, inner: string): Point | undefined {
+  // Only a handler that is too faulty to be in the model has no moments of its own.
+  if (field === 'handlers') return undefined;
   if (isFlow(owner)) {
     if (field !== 'response') return moments.start;
     return inner === 'error' || inner === 'timeout' ? undefined : moments.end;

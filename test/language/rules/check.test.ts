@@ -90,6 +90,10 @@ describe('the variables at a place', () => {
     assert.deepEqual(at(steps('- set: { a: true, b: "${¦')), { ...always, a: 'boolean' });
   });
 
+  it("include a step's result in a handler that has no action yet", () => {
+    assert.ok('q' in at(steps('- id: q', '  sql: select 1', '  handlers:', '    - when: q¦')));
+  });
+
   it('are constants and env where the project loads', () => {
     assert.deepEqual(at('constants: { a: 1 }\nconnectors:\n  b: { type: http, url: "${¦}" }'), {
       a: 'number',

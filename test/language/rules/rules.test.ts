@@ -228,6 +228,10 @@ cases('settings that cannot work', {
   'auth of the wrong direction':
     'auth:\n  out: { type: oauth2, tokenUrl: "https://a", clientId: a, clientSecret: "${env.A}" }\nconnectors:\n  api: { type: listener, auth: «invalid-value|out» }\n',
   'a default connector of another type': `connectors: { db: { type: embedded } }\n${steps('- «wrong-connector|sql»: select 1')}`,
+  'a key, but not the path of its file': steps(
+    '- jose: { sign: a, key: keys/partner.pem }',
+    '- jose: { sign: a, key: «plain-secret|abc» }',
+  ),
   secrets: `constants: { apiKey: «plain-secret|abc», tokenUrl: x }\nconnectors:\n  a: { type: postgres, url: "postgres://me:«plain-secret|pw»@db/x" }\n  b: { type: http, url: "https://a", headers: { Authorization: «plain-secret|Basic x», X-Api-Key: "\${env.K}" } }\n`,
 });
 

@@ -82,6 +82,7 @@ describe('reading YAML', () => {
     ['a merge of text', '<<: text\nz: 1', 'text'],
     ['a tab', 'a:\n\tb: 1\nz: 1', '\t'],
     ['a bare word', 'a: 1\nword\nz: 1', 'word'],
+    ['a bare word with lines under it', 'a: 1\nword\n  b: [\nz: 1', 'word'],
     ['a missing space', 'a: 1\nb:2\nz: 1', 'b:2'],
     ['an unclosed list', 'a: [\nz: 1', '['],
     ['an unclosed quote', 'a: "b\nz: 1\ny: "c"', '"'],
@@ -101,6 +102,22 @@ describe('reading YAML', () => {
   it('takes a block of text, and a value of several lines, for what they are in a file with a mistake', () => {
     const text = 'a: |\n  b: { ${c ? 1 : 2}\nd: one\n  two\ne: "x\n  y: z"\nf: ! g\n';
     assert.deepEqual(faults(text), ['unquoted-expression ! g']);
+  });
+
+  it('reports what pasting leaves behind once, with a fix for the whole file', () => {
+    const clean = 'a:\n  b:\n    - 1\n  c: 2\n';
+    const pasted = [
+      [`\`\`\`yaml\n${clean}\`\`\`\n`, /code fence/],
+      [clean.replaceAll(' ', '\u00a0'), /no-break space/],
+      [clean.replaceAll('  ', '\t'), /tabs/],
+    ];
+    for (const [text, message] of pasted) {
+      const { problems } = parseYaml(text);
+      assert.equal(problems.length, 1);
+      assert.match(problems[0].message, message);
+      assert.equal(json(text), json(clean));
+      assert.equal(applyEdits(text, problems[0].fixes()[0].edits).trim(), clean.trim());
+    }
   });
 
   it('finds any number of unquoted expressions', () => {
