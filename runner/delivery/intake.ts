@@ -104,19 +104,15 @@ export class Intake {
     }
   }
 
-  /** It may have been running when the runner died. So its run is written down first, and struck out when it ends. */
+  /** It may have been running when the runner died. So this run is counted, in case it does so again. */
   async #runSuspect(delivery: Delivery, handling: Handling, ran: () => void): Promise<void> {
     const records = await this.#records();
     const { connector, source } = this.#plan;
     const { message } = delivery;
     const key = JSON.stringify([connector.name, source.queue, message.id, attemptOf(message)]);
     const unfinished = records?.unfinishedRuns(key) ?? 0;
-    // The store reports its own failures, and a full disk is no reason to stop consuming from a broker.
-    const note = (runs: number) => Promise.allSettled([records?.setUnfinishedRuns(key, runs)]);
-    const counted = async () => {
-      await note(unfinished + 1);
-      await handling.run(ran, this.#closing).finally(() => note(0));
-    };
+    const counting = (work: () => Promise<void>) => records?.counted(key, work) ?? work();
+    const counted = () => counting(() => handling.run(ran, this.#closing));
     if (unfinished === 0) return this.#amongOthers(delivery, counted);
     if (unfinished < mostUnfinishedRuns) {
       this.#context.log(
@@ -126,8 +122,7 @@ export class Intake {
       return this.#solitude.alone(counted, this.#closing);
     }
     const error = `RUNNER_CRASHED: The runner died ${unfinished + 1} times while it ran this message.`;
-    await handling.giveUp(attemptOf(message) + unfinished, error);
-    await note(0);
+    await counting(() => handling.giveUp(attemptOf(message) + unfinished, error));
   }
 
   async #records(): Promise<Records | undefined> {

@@ -7,6 +7,8 @@ export class Records implements DedupeStore, Connection {
   readonly atomicScope: Store;
   readonly dedupe = new Dedupe(this);
   readonly #store: Store;
+  /** Messages with the same id may run side by side, and must not take each other's runs for crashes. */
+  readonly #counting = new Map<string, { readonly unfinished: number; runs: number }>();
 
   static async open(context: StoreContext): Promise<Records> {
     return new Records(await Store.open(context));
@@ -31,17 +33,27 @@ export class Records implements DedupeStore, Connection {
     });
   }
 
-  /** How many runs of this message have begun and never ended. */
+  /** How many runs of this message had begun when a runner died. */
   unfinishedRuns(message: string): number {
-    return this.#store.value<number>('select runs from suspects where key = ?', message) ?? 0;
+    const stored = () => this.#store.value<number>('select runs from suspects where key = ?', message) ?? 0;
+    return this.#counting.get(message)?.unfinished ?? stored();
   }
 
-  setUnfinishedRuns(message: string, runs: number): Promise<void> {
+  /** Writes a run down first, and strikes it out when it ends. A store that cannot be written does not stop the run. */
+  async counted(message: string, run: () => Promise<void>): Promise<void> {
     const store = this.#store;
-    return store.write(() => {
-      if (runs > 0) store.sql('replace into suspects values (?, ?)').run(message, runs);
-      else store.sql('delete from suspects where key = ?').run(message);
-    });
+    const counting = this.#counting.get(message) ?? { unfinished: this.unfinishedRuns(message), runs: 0 };
+    const write = (sql: string, ...values: number[]) =>
+      Promise.allSettled([store.write(() => store.sql(sql).run(message, ...values))]);
+    this.#counting.set(message, counting);
+    counting.runs++;
+    await write('replace into suspects values (?, ?)', counting.unfinished + 1);
+    try {
+      await run();
+    } finally {
+      await write('delete from suspects where key = ?');
+      if (--counting.runs === 0) this.#counting.delete(message);
+    }
   }
 
   close(): Promise<void> {

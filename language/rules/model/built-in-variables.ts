@@ -40,6 +40,7 @@ export const builtInVariables: ReadonlyMap<string, BuiltIn> = new Map(
       attempt: ['integer', 'Which delivery of the message this is; 1 at first.'],
       lastAttempt: ['boolean', 'Whether a failure now sends the message to the dead-letter queue.'],
       correlationId: ['text', 'What links the message to a request.'],
+      key: ['text', 'The routing or partition key of the message.'],
       replyTo: ['text', 'Where the response goes.'],
       fileName: ['text', 'The name of the file that holds the message.'],
     }),

@@ -130,6 +130,43 @@ export function serverContract(server: () => Server, secureScheme: string) {
       assert.equal(calls.length, 2);
     });
 
+    it('takes neither twins nor a broken connection for a crash', async () => {
+      const { settings, mend, cut } = await cable(server().settings);
+      await mend();
+      const held = Promise.withResolvers();
+      const { url, calls } = await backEnd(() => held.promise);
+      await server().put('twins.in', Array(10).fill(json('ping')));
+      const steps = `[http: { url: '${url}' }, publish: { queue: twins.out }]`;
+      const { log } = await serveOn(
+        settings,
+        `flows:\n  a: { trigger: { queue: { name: twins.in } }, steps: ${steps} }`,
+      );
+      await until(
+        () => calls.length === 1,
+        () => 'the first run',
+      );
+      cut();
+      await logged(log, /is down/);
+      held.resolve({});
+      await mend();
+      await collect(server(), 'twins.out', 10, () => log.join('\n'));
+      assert.doesNotMatch(log.join('\n'), /runner died/);
+    });
+
+    it('runs a request once, although whoever asked has gone', async () => {
+      const asking = await serveOn(
+        server().settings,
+        accepting('{ queue: gone.in, reply: true }\n        timeout: 100ms'),
+      );
+      assert.equal((await asking.send('/in', { json: 1 })).status, 504);
+      await asking.runner.stop(true);
+      await serveOn(
+        server().settings,
+        "flows:\n  a: { trigger: { queue: { name: gone.in } }, steps: [publish: { queue: gone.out, body: '${request.attempt}' }] }",
+      );
+      assert.deepEqual((await collect(server(), 'gone.out', 1)).map(valueIn), [1]);
+    });
+
     it('retries the sends, not the run, once a database has committed', async () => {
       const { settings, mend } = await cable(server().settings);
       const flows = `

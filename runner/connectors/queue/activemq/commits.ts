@@ -4,7 +4,7 @@ import { toStomp } from './messages.ts';
 import { Refused, type Frame, type Stomp } from './stomp.ts';
 
 interface Work extends PromiseWithResolvers<void> {
-  readonly frames: readonly Frame[];
+  readonly frames: readonly (Frame & { readonly isReply: boolean })[];
   readonly ack: string | undefined;
 }
 
@@ -21,7 +21,8 @@ export class Commits {
   }
 
   async store(sends: readonly Send[], ack?: string): Promise<void> {
-    const work = { ...Promise.withResolvers<void>(), frames: sends.map(toStomp), ack };
+    const frames = sends.map((send) => ({ ...toStomp(send), isReply: send.to.kind === 'reply' }));
+    const work = { ...Promise.withResolvers<void>(), frames, ack };
     this.#waiting.push(work);
     if (!this.#isDraining) void this.#drain();
     return work.promise;
@@ -56,7 +57,12 @@ export class Commits {
     const frames = batch.flatMap((work) => work.frames);
     // The broker would commit the rest of a transaction in which it has refused a send, so each is confirmed first.
     const outcomes = await Promise.allSettled(
-      frames.map(({ headers, body }) => stomp.request('SEND', { ...headers, transaction }, body)),
+      frames.map(({ headers, body, isReply }) =>
+        stomp.request('SEND', { ...headers, transaction }, body).catch((error: Error) => {
+          // Whoever asked has gone, along with their temporary queue. That is no reason to run the request again.
+          if (!(isReply && error instanceof Refused && headers.destination?.startsWith('/remote-temp-'))) throw error;
+        }),
+      ),
     );
     const refusal = outcomes.find((outcome) => outcome.status === 'rejected');
     if (refusal) {

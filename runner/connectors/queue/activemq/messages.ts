@@ -28,7 +28,8 @@ class Native {
 
 export function addressOf({ kind, name }: Destination): string {
   if (kind === 'reply' && name.startsWith('/')) return name;
-  if (/[,*>?]/.test(name)) throw new NotSent(`ActiveMQ would read the name ${name} as a list, a pattern or options`);
+  if (kind !== 'reply' && /[,*>?]/.test(name))
+    throw new NotSent(`ActiveMQ would read the name ${name} as a list, a pattern or options`);
   return `/${kind === 'topic' ? 'topic' : isReplyQueue(name) ? 'temp-queue' : 'queue'}/${name}`;
 }
 
