@@ -8,6 +8,8 @@ import { startLanguageClient } from './language/language-client.ts';
 import { paramsFromSample } from './language/params-from-sample.ts';
 import { problemCount } from './language/problem-count.ts';
 import { testing } from './testing/testing.ts';
+import { queues } from './queues/queues.ts';
+import { starting } from './start/start.ts';
 
 const features: readonly Feature[] = [
   building,
@@ -17,6 +19,8 @@ const features: readonly Feature[] = [
   debugging,
   testing,
   diagram,
+  queues,
+  starting,
 ];
 
 export function activate(context: ExtensionContext): void {

@@ -1,0 +1,24 @@
+import { commands, window, workspace } from 'vscode';
+import type { Feature } from '../feature.ts';
+import { newProject, welcomeToNewProject } from './new-project.ts';
+
+export const starting: Feature = (context) => {
+  context.subscriptions.push(
+    commands.registerCommand('millrace.newProject', () => newProject(context)),
+    commands.registerCommand('millrace.getStarted', () =>
+      commands.executeCommand('workbench.action.openWalkthrough', `${context.extension.id}#start`),
+    ),
+    commands.registerCommand('millrace.onFlow', onFlow),
+  );
+  void welcomeToNewProject(context);
+};
+
+/** The walkthrough's buttons need a flow file, and the walkthrough itself is the open editor. */
+async function onFlow(command?: string): Promise<void> {
+  const open = workspace.textDocuments.find(({ uri }) => uri.scheme === 'file' && /\.flow\.ya?ml$/.test(uri.path));
+  const found = open ? [open.uri] : await workspace.findFiles('**/*.flow.{yaml,yml}', '**/node_modules/**', 100);
+  const [file] = found.sort((a, b) => a.path.localeCompare(b.path));
+  if (!file) return void commands.executeCommand('millrace.newProject');
+  await window.showTextDocument(file);
+  if (command) await commands.executeCommand(command);
+}
