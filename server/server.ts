@@ -1,5 +1,6 @@
 import type { Connection } from 'vscode-languageserver';
 import { diagram } from './diagram/feature.ts';
+import { tracing } from './enactor/trace.ts';
 import type { Feature } from './feature.ts';
 import { codeActions } from './features/code-actions.ts';
 import { completion } from './features/completion.ts';
@@ -37,6 +38,7 @@ const features: readonly Feature[] = [
   semanticTokens,
   paramsFromSample,
   diagram,
+  tracing,
   running,
 ];
 

@@ -48,6 +48,12 @@ export const contributes: Contribution = {
               type: 'string',
               description: 'Where queues and databases are kept. Default: .millrace in the project.',
             },
+            device: { type: 'string', description: 'The only device type of an Enactor diagram to run.' },
+            poll: {
+              type: 'integer',
+              minimum: 1,
+              description: "Milliseconds, in place of the poll intervals of a diagram's queue connectors.",
+            },
             stopOnEntry: { type: 'boolean', description: 'Stops at the first step that runs.' },
             proceed: { type: 'boolean', description: 'Runs the sound flows although others have errors.' },
           },

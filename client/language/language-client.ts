@@ -12,7 +12,10 @@ export function startLanguageClient(context: ExtensionContext): LanguageClient {
     { command, args, options: { env } },
     {
       // Other schemes hold old versions, as in a diff, which are no part of a project.
-      documentSelector: ['file', 'untitled'].map((scheme) => ({ language: 'millrace', scheme })),
+      documentSelector: [
+        ...['file', 'untitled'].map((scheme) => ({ language: 'millrace', scheme })),
+        { language: 'xml', scheme: 'file' },
+      ],
       initializationOptions: () => environmentChoice(context),
       middleware: {
         async provideCompletionItem(document, position, trigger, token, next) {

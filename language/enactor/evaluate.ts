@@ -76,15 +76,15 @@ export function evaluate(expression: Expression, scope: Scope): Value {
   return implementation((index) => (args[index] ? evaluate(args[index], scope) : null), args.length, scope);
 }
 
-/** `write` is told the text so far, so that it can escape a value for its place. */
+/** `write` may escape each value for its place. */
 export function render(
   { parts, fault }: Template,
   scope: Scope,
-  write: (value: Value, before: string, expression: Expression) => string = toText,
+  write: (value: Value, expression: Expression) => string = toText,
 ): string {
   if (fault) throw new ValueError(fault.message);
   let text = '';
-  for (const part of parts) text += typeof part === 'string' ? part : write(evaluate(part, scope), text, part);
+  for (const part of parts) text += typeof part === 'string' ? part : write(evaluate(part, scope), part);
   return text;
 }
 
@@ -97,4 +97,9 @@ export function resolved(field: Field | undefined, { properties }: Scope): strin
     if (error instanceof ValueError) return undefined;
     throw error;
   }
+}
+
+/** The number that a setting spells, if it is whole and no less than `min`. */
+export function wholeNumber(text: string | undefined, min: number): number | undefined {
+  return text !== undefined && /^\d{1,15}$/.test(text) && Number(text) >= min ? Number(text) : undefined;
 }

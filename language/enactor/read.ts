@@ -18,7 +18,12 @@ export function readEnactorFile(source: SourceFile): EnactorFile | undefined {
   const kind = enactorKindOf(source.text);
   if (kind !== 'diagram') return kind && readProperties(source);
   const diagram = readDiagram(source);
-  return diagram.items.length > 0 || diagram.document.problems.length > 0 ? diagram : undefined;
+  return isDiagram(diagram) ? diagram : undefined;
+}
+
+/** For a file that looks like one. Its items may lie beyond a fault. */
+export function isDiagram({ items, document }: Diagram): boolean {
+  return items.length > 0 || document.problems.length > 0;
 }
 
 export function readDiagram({ path, text }: SourceFile): Diagram {
@@ -51,6 +56,14 @@ export function readProperties({ path, text }: SourceFile): PropertiesFile {
 /** The `headers` or `queryParams` of an item's endpoint. */
 export function pairsOf(item: Item, list: 'headers' | 'queryParams'): Pair[] {
   return descendantOf(item.endpoint, list)?.children.flatMap((entry) => readPair(item.file, entry) ?? []) ?? [];
+}
+
+/** The values of an item that hold `${…}` or `#{…}`. */
+export function templatesOf(item: Item): Field[] {
+  const { fields } = itemKinds[item.kind];
+  const pairs = item.endpoint ? [...pairsOf(item, 'headers'), ...pairsOf(item, 'queryParams')] : [];
+  const all = [...item.fields.filter(({ tag }) => fields[tag]!.template), ...pairs.flatMap(({ value }) => value ?? [])];
+  return all.filter(({ value }) => value.includes('{'));
 }
 
 export function positionOf({ element }: Item): { x: number; y: number } | undefined {

@@ -1,3 +1,4 @@
+import { enactorSettings } from '../enactor/declarations.ts';
 import { auth } from './auth.ts';
 import { connector, connectorOverride, type Connector } from './connector.ts';
 import { flowTest } from './flow-test.ts';
@@ -42,6 +43,7 @@ export const fileShapes = {
       { uses: 'connector', category: 'sql' },
     ),
     environments: map('Overrides that `--env NAME` picks.', environment, { keys: { declares: 'environment' } }),
+    enactor: enactorSettings,
   }),
   flow: object('A file of flows.', {
     ...projectWideFields,

@@ -1,3 +1,4 @@
+import type { Estate } from '../enactor/estate.ts';
 import type { Auth } from '../flow/auth.ts';
 import { builtInConnectors, connectorTypes, type Connector, type ConnectorOverride } from '../flow/connector.ts';
 import type { Environment, FileModel } from '../flow/files.ts';
@@ -30,6 +31,9 @@ export interface Project {
   readonly constants: ReadonlyMap<string, Constant>;
   readonly paramSets: ReadonlyMap<string, readonly Entry<Param>[]>;
   readonly tests: readonly FlowTest[];
+  /** Its Enactor diagram, once `withEstate` has read it, and the files of that which are not there. */
+  readonly estate?: Estate;
+  readonly missingFiles?: readonly string[];
 }
 
 const builtIns = parseFile('project', {

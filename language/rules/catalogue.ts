@@ -222,15 +222,48 @@ export const catalogue = {
   ),
 } satisfies Record<string, Entry>;
 
+const about = (severity: Severity, explanation: string) => ({ severity, explanation });
+
+/** The codes that only Enactor diagrams, and the files that refer to one, can get. They also get some of those above. */
+export const diagramCatalogue = {
+  'xml-syntax': about('error', 'The file is not well-formed XML. Nothing else in the diagram is checked until it is.'),
+  'unknown-port': about('error', 'A connection or a flow names an input or output that the application does not have.'),
+  'unknown-provider': about(
+    'error',
+    'A connection, a queue or millrace.yaml names a provider that the diagram does not have.',
+  ),
+  'illegal-connection': about(
+    'error',
+    'The connection is not one of the six kinds, or an `http` step names an output that leads to no web service.',
+  ),
+  'provider-not-allowed': about('warning', "The connection's provider is not among those that its queue lists."),
+  'incomplete-connector': about('warning', 'A queue connector has a source and no target, or a target and no source.'),
+  'undeclared-queue-variable': about('warning', "A queue's name uses a variable that the queue does not declare."),
+  'connector-cycle': about(
+    'warning',
+    'Queue connectors bring messages back to the queue, on the same device, that they came from.',
+  ),
+  'unknown-property': about(
+    'warning',
+    'There is an enactor.xml, and it does not have a property that is read with no default.',
+  ),
+  unlinked: about('hint', "No connection leads to or from an item, or to a flow's input."),
+  'unknown-factory': about('hint', "A provider's factory names no messaging system that Millrace knows."),
+  'unmapped-credentials': about('hint', 'millrace.yaml gives no account for an `accountCredentialsId`.'),
+};
+
+export type Code = keyof typeof catalogue | keyof typeof diagramCatalogue;
+
+const entryOf = (code: string) =>
+  catalogue[code as keyof typeof catalogue] ?? diagramCatalogue[code as keyof typeof diagramCatalogue];
+
 /** A rule has thrown. The file may be fine, so this blocks nothing. */
 export const checkFailed = 'check-failed';
 
-export type Code = keyof typeof catalogue;
-
 export function severityOf(code: string): Severity {
-  return code === checkFailed ? 'warning' : catalogue[code as Code].severity;
+  return code === checkFailed ? 'warning' : entryOf(code).severity;
 }
 
 export function explanationOf(code: string): string {
-  return code === checkFailed ? 'One of the checks could not finish.' : catalogue[code as Code].explanation;
+  return code === checkFailed ? 'One of the checks could not finish.' : entryOf(code).explanation;
 }

@@ -1,6 +1,8 @@
 import type { Diagnostic } from '../diagnostic.ts';
+import { withEnactor } from '../enactor/rules/check.ts';
 import type { ParsedFile } from '../project/parsed-file.ts';
 import type { Project } from '../project/project.ts';
+import type { SourceFile } from '../source/span.ts';
 import { checkFile } from './check-file.ts';
 import { factsOf, type Answer, type Facts } from './model/facts.ts';
 
@@ -20,9 +22,9 @@ export function checkProject(project: Project): Diagnostic[] {
 }
 
 /** A file's list is the very same object until the file, or something that it depends on, changes. */
-export function diagnosticsByFile(project: Project): Map<ParsedFile, readonly Diagnostic[]> {
+export function diagnosticsByFile(project: Project): Map<SourceFile, readonly Diagnostic[]> {
   const facts = factsOf(project);
-  return new Map(project.files.map((file) => [file, diagnosticsOf(file, facts, project)]));
+  return withEnactor(project, new Map(project.files.map((file) => [file, diagnosticsOf(file, facts, project)])));
 }
 
 /** One file's diagnostics, without a look at whether the others' still hold. */

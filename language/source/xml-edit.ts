@@ -62,7 +62,7 @@ export function removeElement({ text }: XmlDocument, element: XmlElement): TextE
 }
 
 /** Quotes need no escape between tags, and expressions are full of them. */
-function escapeText(value: string): string {
+export function escapeText(value: string): string {
   return value.replace(/[^'"]+/g, escapeXml);
 }
 
@@ -102,7 +102,7 @@ function indentOf(text: string, { start }: XmlElement): string | undefined {
   return at === 0 || text[at - 1] === '\n' || text[at - 1] === '\r' ? text.slice(at, start) : undefined;
 }
 
-function indentUnit({ text, root }: XmlDocument): string {
+export function indentUnit({ text, root }: XmlDocument): string {
   const child = root?.children[0];
   return (child && indentOf(text, child)?.slice(indentOf(text, root)?.length)) ?? '    ';
 }

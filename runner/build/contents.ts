@@ -1,11 +1,14 @@
 import { existsSync } from 'node:fs';
-import { basename, isAbsolute, join, relative } from 'node:path';
+import { basename, isAbsolute, join, relative, sep } from 'node:path';
+import { enactorFilesOf } from '../../language/enactor/project-estate.ts';
 import type { Connector } from '../../language/flow/connector.ts';
 import type { Project } from '../../language/project/project.ts';
 import { toYaml } from '../../language/source/yaml-write.ts';
 import { objectOf } from '../../language/values/objects.ts';
+import type { ValueObject } from '../../language/values/value.ts';
 import { heldQueue } from '../delivery/address.ts';
 import { readText } from '../host/load-project.ts';
+import { UsageError } from '../host/usage-error.ts';
 import type { Verdict } from '../host/verdict.ts';
 import { runnerFiles } from './runner-files.ts';
 import { unsharedState } from './unshared-state.ts';
@@ -28,10 +31,10 @@ export function buildContents({ project: written, errors }: Verdict): BuildConte
   ];
   const contents: BuildContents = {
     files: new Map([
-      ...(project.settings
-        ? []
-        : [['millrace.yaml', `${toYaml({ name: basename(project.folder) }).trimEnd()}\n`] as const]),
-      ...shipped(project).map(({ path, text }) => [relative(project.folder, path), text] as const),
+      ...(project.settings ? [] : [['millrace.yaml', `${toYaml(settingsFor(written)).trimEnd()}\n`] as const]),
+      ...[...shipped(project), ...enactorFilesOf(written)].map(
+        ({ path, text }) => [placeIn(project, path), text] as const,
+      ),
       ['appSettings.yml', appSettings(project)],
       ['.env.example', variables.map((name) => `${name}=\n`).join('')],
       ['start.cjs', startScript(flags)],
@@ -49,6 +52,18 @@ export function buildContents({ project: written, errors }: Verdict): BuildConte
   addCertificates(contents, connectors, project.folder);
   contents.notes.push(...unsharedState(project));
   return contents;
+}
+
+/** For a flow file or a diagram that stands alone. */
+function settingsFor({ folder, estate }: Project): ValueObject {
+  const [diagram] = estate?.diagrams ?? [];
+  return { name: basename(folder), ...(diagram && { enactor: { diagram: basename(diagram.path) } }) };
+}
+
+function placeIn({ folder }: Project, path: string): string {
+  const place = relative(folder, path);
+  if (place.split(sep)[0] !== '..' && !isAbsolute(place)) return place;
+  throw new UsageError(`${path} is outside the project, so a build cannot hold it. Move it into ${folder}.`);
 }
 
 function appSettings(project: Project): string {

@@ -13,7 +13,7 @@ export function runnerFiles(typesInUse: ReadonlySet<string>): Map<string, Buffer
     (category === 'sql' || category === 'queue') && !typesInUse.has(type) ? [type] : [],
   );
   // `millrace queue` goes along, for looking after dead letters where the build runs.
-  const modules = new Set(['runner/cli/run.ts', 'runner/cli/queue.ts']);
+  const modules = new Set(['runner/cli/run.ts', 'runner/cli/queue.ts', 'runner/cli/device.ts']);
   for (const module of modules) {
     for (const lazy of table[module]?.lazy ?? []) if (!unused.some((type) => isModuleOf(type, lazy))) modules.add(lazy);
   }

@@ -1,3 +1,4 @@
+import { placesOf } from '../../language/enactor/project-estate.ts';
 import { builtInConnectors, type Connector } from '../../language/flow/connector.ts';
 import { childrenOf, type Expression } from '../../language/expression/syntax.ts';
 import type { ModelNode } from '../../language/flow/model.ts';
@@ -13,7 +14,7 @@ export function connectorsInUse(project: Project): Connector[] {
         'uses' in role && role.uses === 'connector' && field !== 'connectors' && !isExcluded(owner),
     ),
   );
-  const names = new Set([...Object.keys(builtInConnectors), ...named.map(({ name }) => name)]);
+  const names = new Set([...Object.keys(builtInConnectors), ...named.map(({ name }) => name), ...placesOf(project)]);
   const others = project.environment === undefined ? [...project.environments.keys()] : [];
   const variants = [project, ...others.map((name) => createProject(project.folder, project.files, name))];
   return variants.flatMap(({ connectors }) => [...names].flatMap((name) => connectors.get(name) ?? []));

@@ -1,3 +1,4 @@
+import { sourcesOf } from '../../language/enactor/project-estate.ts';
 import { checkProject } from '../../language/rules/check.ts';
 import { loadProjects } from '../host/load-project.ts';
 import { jsonReport, sarifReport } from './check-data.ts';
@@ -14,7 +15,7 @@ export interface CheckFlags {
 export function check(path: string, { env, format }: CheckFlags): number {
   const files = loadProjects(path, { environment: env }).flatMap((project): Checked[] => {
     const byPath = Map.groupBy(checkProject(project), ({ file }) => file);
-    return project.files.map((file) => ({ file, diagnostics: byPath.get(file.path) ?? [] }));
+    return sourcesOf(project).map((file) => ({ file, diagnostics: byPath.get(file.path) ?? [] }));
   });
   console.log(formats[format](files));
   return files.some(({ diagnostics }) => diagnostics.some(({ severity }) => severity === 'error')) ? 1 : 0;

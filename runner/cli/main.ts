@@ -1,9 +1,11 @@
 import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
+import { quantities } from '../../language/flow/quantities.ts';
 import { logLevels } from '../../language/flow/steps/log.ts';
 import manifest from '../../package.json' with { type: 'json' };
 import { SetupError } from '../engine/failure.ts';
 import { UsageError } from '../host/usage-error.ts';
 import { command, example, exitWith, projectCommand } from './command.ts';
+import { declareDevice } from './device-commands.ts';
 import { templates } from './init-templates.ts';
 import { logFormats } from './log-output.ts';
 import { declareQueueCommands } from './queue-commands.ts';
@@ -61,6 +63,12 @@ function program(): Command {
     .option('--port <number>', 'the port of the main listener; 0 picks a free one', parsePort)
     .option('--host <address>', 'where listeners that name no host listen; 0.0.0.0 lets other machines in')
     .option('--data <folder>', 'where queues and databases are kept (default: .millrace in the project)')
+    .option('--device <type>', 'run only this device type of an Enactor diagram')
+    .option(
+      '--poll <duration>',
+      "in place of the poll intervals of a diagram's queue connectors, such as 200ms",
+      parsePoll,
+    )
     .option('--watch', 'reload when a file is saved')
     .option('--proceed', 'run the sound flows although others have errors')
     .option('--monitor <[host:]port>', 'serve /health, /ready and /metrics there (host: 127.0.0.1)', parseAddress)
@@ -77,6 +85,8 @@ function program(): Command {
     .action(async (path, flags) => exitWith((await import('./test.ts')).test(path, flags)));
 
   declareQueueCommands(millrace);
+
+  declareDevice(millrace);
 
   const exporting = command(
     millrace,
@@ -117,6 +127,12 @@ function program(): Command {
   );
 
   return millrace;
+}
+
+function parsePoll(text: string): number {
+  const interval = quantities.duration.parse(/^\d+$/.test(text) ? Number(text) : text);
+  if (!interval) throw new InvalidArgumentError('A poll interval is a duration above 0, such as 200ms or 5s.');
+  return interval;
 }
 
 function parsePort(text: string): number {

@@ -12,6 +12,8 @@ export interface RunFlags extends MonitoringFlags {
   readonly port?: number;
   readonly host?: string;
   readonly data?: string;
+  readonly device?: string;
+  readonly poll?: number;
   readonly watch?: boolean;
   readonly proceed?: boolean;
   readonly logFormat: (typeof logFormats)[number];
@@ -57,7 +59,13 @@ async function runUntilStopped(runner: Runner, flags: RunFlags): Promise<void> {
     await runner.stop(false);
     throw error;
   }
-  const stopWatching = flags.watch ? watchProject(project.folder, () => void reloadAndReport(runner)) : undefined;
+  const stopWatching = flags.watch
+    ? watchProject(
+        project.folder,
+        () => void reloadAndReport(runner),
+        () => runner.verdict.project,
+      )
+    : undefined;
   // With no listener, timer or broker, nothing else would keep Node from exiting.
   const keepAlive = setInterval(() => undefined, 2 ** 30);
   await stopped;
@@ -74,7 +82,7 @@ function readyLine(urls: readonly string[], { logFormat }: RunFlags): string {
 
 function checkedRunner(
   path: string,
-  { env, port, host, data, proceed, logFormat, logLevel }: RunFlags,
+  { env, port, host, data, device, poll, proceed, logFormat, logLevel }: RunFlags,
   { observers }: Monitoring,
 ): Runner | undefined {
   try {
@@ -84,6 +92,8 @@ function checkedRunner(
       port,
       host,
       data,
+      device,
+      poll,
       proceed,
       observers,
       sink: terminalSink(logFormat, logLevel),

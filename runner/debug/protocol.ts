@@ -10,6 +10,10 @@ export interface LaunchArguments {
   readonly env?: string;
   readonly port?: number;
   readonly data?: string;
+  /** The only device type of an Enactor diagram to run. */
+  readonly device?: string;
+  /** Milliseconds, in place of the poll intervals of its queue connectors. */
+  readonly poll?: number;
   readonly stopOnEntry?: boolean;
   /** Runs the sound flows although others have errors. */
   readonly proceed?: boolean;

@@ -66,6 +66,8 @@ class Session {
         environment: env || undefined,
         port,
         data,
+        device: args.device,
+        poll: args.poll,
         proceed,
         clock,
         observers,
@@ -97,7 +99,11 @@ class Session {
     reportFindings(runner);
     try {
       const urls = await runner.start();
-      watchProject(runner.verdict.project.folder, () => void this.#reload(runner));
+      watchProject(
+        runner.verdict.project.folder,
+        () => void this.#reload(runner),
+        () => runner.verdict.project,
+      );
       this.#activity.follow(runner.generation);
       this.connection.print('stdout', ['ready', ...urls].join(' '));
       this.connection.notify('millrace/ready', { urls, isReload: false });

@@ -39,6 +39,7 @@ export class Handling {
       plan.filter || plan.dedupe ? { delivery: true, admit: (frame: Frame) => this.#admit(frame) } : plain;
     for (let attempt = attemptOf(message); !this.#delivery.lost; attempt++) {
       const request = new MessageRequest(message, plan.codecOf(message), attempt, attempt >= plan.runs, clock.now());
+      if (plan.arriving) await plan.arriving(request, message, closing);
       let outcome = await runFlow(plan.flow, request, options);
       try {
         const committing = outcome.failure ? undefined : this.#commit(outcome);

@@ -4,10 +4,13 @@ import { paramsOf } from '../../language/project/project.ts';
 import type { Value } from '../../language/values/value.ts';
 import type { CodecOptions } from '../codecs/options.ts';
 import type { Message, QueueConnector, Source } from '../connectors/queue/contract.ts';
+import type { Cancellation } from '../engine/cancellation.ts';
 import type { CompiledFlow } from '../engine/compile-flow.ts';
 import { backedOff } from '../engine/compile-handler.ts';
 import type { Compiled } from '../engine/context.ts';
 import type { Frame } from '../engine/frame.ts';
+import type { MaybePromise } from '../engine/maybe-promise.ts';
+import type { FlowRequest } from '../engine/request.ts';
 import { resolveAddress } from './address.ts';
 import type { Dedupe } from './dedupe.ts';
 import { dedupeOf } from './services.ts';
@@ -24,6 +27,8 @@ export interface Plan {
   /** The wait after `failed` runs have failed. */
   delay(frame: Frame, failed: number): number;
   codecOf(message: Message): CodecOptions;
+  /** Hears of each attempt before it runs, and may hold it back. */
+  arriving?(request: FlowRequest, message: Message, closing: Cancellation): MaybePromise<void>;
   readonly filter: Compiled<boolean> | undefined;
   readonly dedupe: { readonly keys: Dedupe; readonly keyOf: Compiled<Value>; readonly lifetime: number } | undefined;
 }

@@ -19,11 +19,22 @@ import type { Runtime } from './runtime.ts';
 import { compileTemplate } from './templates.ts';
 import { loadTimeVariable } from './variables.ts';
 
+/** How a project's Enactor diagram is run. */
+export interface EstateOptions {
+  /** The only device type to run. */
+  readonly device?: string | undefined;
+  /** Milliseconds, in place of every queue connector's poll interval. */
+  readonly poll?: number | undefined;
+  /** No message may leave for a web service, and no account is read. */
+  readonly isTest?: boolean;
+}
+
 export interface GenerationInput {
   /** Checked: it has no errors but those in `faultyFlows`. */
   readonly project: Project;
   readonly env: Readonly<Record<string, string | undefined>>;
   readonly faultyFlows?: ReadonlySet<string>;
+  readonly estateOptions?: EstateOptions;
 }
 
 /** One version of a project, compiled. A reload makes a new one, and runs finish on their own. */
@@ -31,6 +42,7 @@ export class Generation {
   readonly runtime: Runtime;
   readonly project: Project;
   readonly env: GenerationInput['env'];
+  readonly estateOptions: EstateOptions;
   readonly constants = new Map<string, Value>();
   readonly flows = new Map<string, CompiledFlow>();
   /** Fires when the runs that are left must be given up. */
@@ -41,10 +53,11 @@ export class Generation {
   #busy = 0;
   #whenIdle: (() => void)[] = [];
 
-  private constructor(runtime: Runtime, { project, env }: GenerationInput) {
+  private constructor(runtime: Runtime, { project, env, estateOptions = {} }: GenerationInput) {
     this.runtime = runtime;
     this.project = project;
     this.env = env;
+    this.estateOptions = estateOptions;
   }
 
   static async compile(runtime: Runtime, input: GenerationInput): Promise<Generation> {

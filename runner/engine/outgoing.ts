@@ -47,7 +47,7 @@ export function encodeContent({ body, codec }: Content): MaybePromise<Bytes | un
   return body === null ? undefined : encodeBody(body, codec);
 }
 
-function headerText(name: string, value: Value): string {
+export function headerText(name: string, value: Value): string {
   const text = toText(value);
   if (/[^\t\P{Cc}]/u.test(text))
     throw internalFailure(`The header ${name} cannot hold a line break or control character.`);

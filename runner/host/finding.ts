@@ -1,4 +1,5 @@
 import type { Diagnostic, Severity } from '../../language/diagnostic.ts';
+import { sourcesOf } from '../../language/enactor/project-estate.ts';
 import type { Project } from '../../language/project/project.ts';
 import { positionOf, shortPath } from '../engine/place.ts';
 
@@ -12,8 +13,8 @@ export interface Finding {
   readonly message: string;
 }
 
-export function findingsOf({ files }: Project, diagnostics: readonly Diagnostic[]): Finding[] {
-  const byPath = new Map(files.map((file) => [file.path, file]));
+export function findingsOf(project: Project, diagnostics: readonly Diagnostic[]): Finding[] {
+  const byPath = new Map(sourcesOf(project).map((file) => [file.path, file]));
   return diagnostics.map(({ file, severity, code, message, ...span }) => {
     const source = byPath.get(file);
     return { file, ...(source ? positionOf(source, span) : { line: 1, column: 1 }), severity, code, message };

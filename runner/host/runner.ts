@@ -1,15 +1,15 @@
 import { isWritten } from '../../language/flow/model.ts';
 import { limits } from '../../language/limits.ts';
 import type { Project } from '../../language/project/project.ts';
-import type { Generation } from '../engine/generation.ts';
+import type { EstateOptions, Generation } from '../engine/generation.ts';
 import { createRuntime, type Runtime, type RuntimeOptions } from '../engine/runtime.ts';
 import { DataFolder, dataFolderPath } from './data-folder.ts';
 import { Deployment } from './deployment.ts';
 import { readEnvironment } from './environment.ts';
-import { loadProject } from './load-project.ts';
+import { loadProject, requireDevice } from './load-project.ts';
 import { BlockedError, judge, type Verdict } from './verdict.ts';
 
-export interface RunnerOptions extends Omit<RuntimeOptions, 'dataFolder'> {
+export interface RunnerOptions extends Omit<RuntimeOptions, 'dataFolder'>, Pick<EstateOptions, 'device' | 'poll'> {
   /** A project's folder, or a file. */
   readonly path: string;
   readonly environment?: string | undefined;
@@ -107,15 +107,17 @@ export class Runner {
   }
 
   #load(mayProceed: (verdict: Verdict) => boolean, previous?: Project): Verdict {
-    const { path, environment } = this.#options;
+    const { path, environment, device } = this.#options;
     const verdict = judge(loadProject(path, { environment, previous: previous?.files }));
     if (verdict.errors.length > 0 && !(verdict.canProceed && mayProceed(verdict))) throw new BlockedError(verdict);
+    if (device !== undefined) requireDevice(verdict.project, device);
     return verdict;
   }
 
   async #prepare({ project, faultyFlows }: Verdict): Promise<Deployment> {
     const input = { project: withAddresses(project, this.#options), env: readEnvironment(project.folder), faultyFlows };
-    const deployment = await Deployment.prepare(this.runtime, input);
+    const { device, poll } = this.#options;
+    const deployment = await Deployment.prepare(this.runtime, { ...input, estateOptions: { device, poll } });
     this.#live.set(deployment, undefined);
     return deployment;
   }

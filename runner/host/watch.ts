@@ -1,18 +1,20 @@
 import { statSync, watch, type FSWatcher } from 'node:fs';
 import { basename, join } from 'node:path';
+import { enactorFilesOf } from '../../language/enactor/project-estate.ts';
 import { fileKindOf } from '../../language/project/membership.ts';
+import type { Project } from '../../language/project/project.ts';
 import { foldersUnder } from './folders.ts';
 
 // An editor's save is often several writes and a rename.
 const settleTime = 25;
 
-const settingsFiles = new Set(['.env', 'appSettings.yml', 'appSettings.yaml']);
+const settingsFiles = new Set(['.env', 'appSettings.yml', 'appSettings.yaml', 'enactor.xml']);
 
 /**
  * Calls back after each burst of changes to the files that a running project is made of. Gives a function that stops.
  * Each folder has its own watcher, since a recursive one would also follow the data folder and node_modules.
  */
-export function watchProject(root: string, changed: () => void): () => void {
+export function watchProject(root: string, changed: () => void, latest?: () => Project): () => void {
   const watchers = new Map<string, FSWatcher>();
   let timer: NodeJS.Timeout | undefined;
 
@@ -36,7 +38,8 @@ export function watchProject(root: string, changed: () => void): () => void {
 
   function noticed(event: string, path: string): void {
     const kind = fileKindOf(path);
-    const isPart = (kind !== undefined && kind !== 'test') || settingsFiles.has(basename(path));
+    const isDiagram = latest !== undefined && enactorFilesOf(latest()).some((file) => file.path === path);
+    const isPart = isDiagram || (kind !== undefined && kind !== 'test') || settingsFiles.has(basename(path));
     if (!isPart && !(event === 'rename' && (watchers.has(path) || isFolder(path)) && watchFolders())) return;
     clearTimeout(timer);
     timer = setTimeout(changed, settleTime);

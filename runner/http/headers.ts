@@ -12,6 +12,13 @@ export function addHeaders(target: Headers, headers: Headers): Headers {
   return target;
 }
 
+/** The headers, and those of the defaults that they do not name in any letter case. */
+export function withDefaults(headers: Headers, defaults: Headers): Headers {
+  const names = Object.keys(headers);
+  const kept = Object.entries(defaults).filter(([name]) => !names.some((own) => sameName(own, name)));
+  return addHeaders(Object.fromEntries(kept), headers);
+}
+
 function wireText(text: string): string {
   return /[\u0100-\uFFFF]/.test(text) ? Buffer.from(text).toString('latin1') : text;
 }

@@ -13,8 +13,8 @@ import { internalFailure } from '../engine/failure.ts';
 import { andThen, type MaybePromise } from '../engine/maybe-promise.ts';
 import type { Sent } from '../engine/observer.ts';
 import { compileOutgoing, encodeContent, type Headers } from '../engine/outgoing.ts';
-import { addHeaders, sameName } from '../http/headers.ts';
-import { compileTarget, pathAndQuery } from './http-target.ts';
+import { addHeaders, sameName, withDefaults } from '../http/headers.ts';
+import { compileTarget, pathAndQuery, type Target } from './http-target.ts';
 
 type Http = NonNullable<Step['http']>;
 
@@ -49,10 +49,19 @@ export class SentCall implements Sent {
   }
 }
 
+/** What an Enactor diagram says of a call. The step's own fields come first. */
+export interface Endpoint {
+  readonly target: Target;
+  readonly method: string | undefined;
+  readonly action: string | undefined;
+  readonly headers: Headers;
+}
+
 export function compileRequest(
   fields: Http,
   client: HttpClient,
   context: CompileContext,
+  endpointOf?: Compiled<Endpoint>,
 ): Compiled<MaybePromise<SentCall>> {
   const targetOf = compileTarget(fields, client.base, context);
   const methodOf = context.computed<string>(fields, 'method');
@@ -62,13 +71,16 @@ export function compileRequest(
   const contentOf = compileOutgoing({ ...fields, contentType }, context);
 
   return (frame) => {
-    const target = targetOf(frame);
+    const endpoint = endpointOf?.(frame);
+    const target = endpoint?.target ?? targetOf(frame);
     const path = pathAndQuery(target, queryOf(frame));
     const content = contentOf(frame);
-    const method = methodOf(frame) ?? (fields.body ? 'POST' : 'GET');
-    const action = actionOf?.(frame);
+    const method = methodOf(frame) ?? endpoint?.method ?? (fields.body ? 'POST' : 'GET');
+    const action = actionOf?.(frame) ?? endpoint?.action;
     return andThen(encodeContent(content), (body) => {
-      const headers = addHeaders({ ...common }, content.headers);
+      const headers = endpoint
+        ? withDefaults(content.headers, withDefaults(endpoint.headers, common))
+        : addHeaders({ ...common }, content.headers);
       if (target.authorization && !setsAuthorization) headers.Authorization = target.authorization;
       if (body) headers['Content-Type'] = body.contentType ?? 'application/octet-stream';
       if (action !== undefined) addAction(headers, action, body?.contentType);
@@ -111,7 +123,7 @@ function compileQuery({ query = [] }: Http, context: CompileContext): Compiled<s
   };
 }
 
-function addAction(headers: Headers, action: string, contentType: string | undefined): void {
+export function addAction(headers: Headers, action: string, contentType: string | undefined): void {
   if (/["\\\p{Cc}]/u.test(action)) throw internalFailure('A `soapAction` is a URI, without quotes or line breaks.');
   if (mediaTypeOf(contentType).type === soap12) headers['Content-Type'] = `${contentType}; action="${action}"`;
   else headers.SOAPAction = `"${action}"`;

@@ -52,7 +52,7 @@ function compileUrl(template: Template, base: URL | undefined, context: CompileC
   };
 }
 
-function targetOf(url: URL, base = url): Target {
+export function targetOf(url: URL, base = url): Target {
   const { username, password } = url.username ? url : base;
   // `unescape` gives the bytes that the escapes spell, and leaves a stray `%` alone.
   const authorization = username ? `Basic ${btoa(unescape(`${username}:${password}`))}` : undefined;
@@ -60,7 +60,7 @@ function targetOf(url: URL, base = url): Target {
 }
 
 /** Percent-encoding cannot protect a segment of dots, since servers read `%2E` as a dot. */
-function withoutClimbing(text: string): string {
+export function withoutClimbing(text: string): string {
   if (!/^(?:[^?#]*[/\\])?(?:\.|%2e){1,2}(?:[/\\?#]|$)/i.test(text)) return text;
   throw internalFailure('A path cannot have `.` or `..` as a segment.');
 }

@@ -1,4 +1,5 @@
 import { statusMatcher } from '../../language/flow/handler.ts';
+import type { Step } from '../../language/flow/step.ts';
 import { caseless } from '../../language/values/objects.ts';
 import { Bytes, toText, type Value, type ValueObject } from '../../language/values/value.ts';
 import { decodeBody } from '../codecs/decode.ts';
@@ -6,20 +7,32 @@ import { noBytes } from '../codecs/encode.ts';
 import { mediaTypeOf } from '../codecs/media-type.ts';
 import { soapFault } from '../codecs/soap.ts';
 import { describeCall, type Call } from '../connectors/http/call.ts';
-import { anyOriginClient } from '../connectors/http/client.ts';
+import { anyOriginClient, type HttpClient } from '../connectors/http/client.ts';
+import type { CompileContext, Compiled } from '../engine/context.ts';
 import { downstreamFailure, messageOf } from '../engine/failure.ts';
 import { andThen, attempt, type MaybePromise } from '../engine/maybe-promise.ts';
 import type { Answer } from '../engine/observer.ts';
-import { FailedResult, type CompileWork } from '../engine/step-work.ts';
-import { compileRequest, type SentCall } from './http-request.ts';
+import { FailedResult, type CompileWork, type Work } from '../engine/step-work.ts';
+import { compileRequest, type Endpoint, type SentCall } from './http-request.ts';
 
 export const compile: CompileWork<'http'> = async (fields, context, step) => {
-  const { connector, csv } = fields;
+  const { connector, output } = fields;
+  if (output !== undefined) return (await import('../enactor/call.ts')).compile(fields, context, step);
   const client = connector === undefined ? anyOriginClient() : await context.generation.connector('http', connector);
-  const requestOf = compileRequest(fields, client, context);
+  return compileCall(fields, context, step, client);
+};
+
+export function compileCall(
+  fields: NonNullable<Step['http']>,
+  context: CompileContext,
+  step: Step,
+  client: HttpClient,
+  endpointOf?: Compiled<Endpoint>,
+): Work {
+  const requestOf = compileRequest(fields, client, context, endpointOf);
   const exchange = context.io<SentCall>(step, (sent, frame) => client.send(sent.call, frame.cancellation));
   const isAccepted = statusMatcher(fields.accept ?? []);
-  const codec = { csv };
+  const codec = { csv: fields.csv };
 
   function conclude(call: Call, answer: Answer): MaybePromise<ValueObject | FailedResult> {
     const { status = 200, headers = {}, body: bytes = noBytes } = answer;
@@ -46,7 +59,7 @@ export const compile: CompileWork<'http'> = async (fields, context, step) => {
 
   return (frame) =>
     andThen(requestOf(frame), (sent) => andThen(exchange(sent, frame), (answer) => conclude(sent.call, answer)));
-};
+}
 
 /** A long body is left out, not cut: masking finds a secret only when it is whole. */
 function excerpt(body: Value): string {

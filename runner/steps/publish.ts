@@ -7,7 +7,7 @@ import { toText, type Bytes, type ValueObject } from '../../language/values/valu
 import { decodeBody } from '../codecs/decode.ts';
 import { encodeBody } from '../codecs/encode.ts';
 import type { CodecOptions } from '../codecs/options.ts';
-import type { Destination, Message, Send } from '../connectors/queue/contract.ts';
+import type { Destination, Message, QueueConnector, Send } from '../connectors/queue/contract.ts';
 import { resolveAddress } from '../delivery/address.ts';
 import { bytesOf, messageHeaders, ownHeaders, visibleHeaders } from '../delivery/headers.ts';
 import { newMessageId } from '../delivery/letters.ts';
@@ -19,20 +19,33 @@ import type { Frame } from '../engine/frame.ts';
 import { andThen, type MaybePromise } from '../engine/maybe-promise.ts';
 import type { Answer, Sent } from '../engine/observer.ts';
 import { compileOutgoing } from '../engine/outgoing.ts';
-import { FailedResult, type CompileWork } from '../engine/step-work.ts';
+import { FailedResult, type CompileWork, type Work } from '../engine/step-work.ts';
 
 type Fields = NonNullable<Step['publish']>;
 type Publishing = Sent & { readonly send: Send };
 
 const noAnswer: Answer = {};
 
+/** Where a step's messages go. */
+export interface Route {
+  readonly connector: QueueConnector;
+  readonly destinationOf: Compiled<Destination>;
+  /** Hears of each message first, and may hold it back or refuse it. */
+  readonly leaving?: (message: Message) => MaybePromise<void>;
+}
+
 export const compile: CompileWork<'publish'> = async (fields, context, step) => {
+  if (fields.output !== undefined) return (await import('../enactor/publish.ts')).compile(fields, context, step);
+  const connector = await context.generation.connector('queue', fields.connector ?? 'broker');
+  return compileSend(fields, context, step, { connector, destinationOf: compileDestination(fields, context) });
+};
+
+export async function compileSend(fields: Fields, context: CompileContext, step: Step, route: Route): Promise<Work> {
   const { generation, runtime } = context;
-  const connector = await generation.connector('queue', fields.connector ?? 'broker');
+  const { connector, destinationOf, leaving } = route;
   if (fields.delay) await supplyDelays(generation, connector);
   if (fields.topic) await warnOfOrphans(generation, connector);
   const replies = fields.reply ? await repliesOf(generation, connector) : undefined;
-  const destinationOf = compileDestination(fields, context);
   const messageOf = compileMessage(fields, context);
   const delayOf = context.computed(fields, 'delay');
   const contextOf = ({ cancellation }: Frame): DeliveryContext => ({
@@ -41,12 +54,15 @@ export const compile: CompileWork<'publish'> = async (fields, context, step) => 
     log: runtime.log,
   });
 
-  const perform = context.io<Publishing>(step, ({ send }, frame) => {
+  const store = context.io<Publishing>(step, ({ send }, frame) => {
     if (replies) return replies.ask(send, contextOf(frame)).then(asAnswer);
     if (!frame.transaction) return deliver([send], contextOf(frame), false).then(() => noAnswer);
     frame.transaction.hold(send);
     return noAnswer;
   });
+  const perform: typeof store = leaving
+    ? (sent, frame) => andThen(leaving(sent.send.message), () => store(sent, frame))
+    : store;
 
   return (frame) =>
     andThen(messageOf(frame), ({ message, body }) => {
@@ -62,7 +78,7 @@ export const compile: CompileWork<'publish'> = async (fields, context, step) => 
         replies ? resultOf(message.id, answer, fields) : { id: message.id },
       );
     });
-};
+}
 
 function compileDestination(fields: Fields, context: CompileContext): Compiled<Destination> {
   const { name: held, options } = resolveAddress(fields, context.generation.project.folder);
@@ -73,12 +89,14 @@ function compileDestination(fields: Fields, context: CompileContext): Compiled<D
   return (frame) => {
     const name = nameOf(frame);
     if (name === last?.name) return last;
-    const { value: longest } = limits.queueName;
-    if (name === '' || Buffer.byteLength(name) > longest || /\p{Cc}/u.test(name)) {
-      throw internalFailure(`The name of a ${kind} must have 1 to ${longest} bytes, and no control character.`);
-    }
-    return (last = { kind, name, options });
+    return (last = { kind, name: checkedName(name, kind), options });
   };
+}
+
+export function checkedName(name: string, kind: 'queue' | 'topic'): string {
+  const { value: longest } = limits.queueName;
+  if (name !== '' && Buffer.byteLength(name) <= longest && !/\p{Cc}/u.test(name)) return name;
+  throw internalFailure(`The name of a ${kind} must have 1 to ${longest} bytes, and no control character.`);
 }
 
 function compileMessage(
@@ -114,7 +132,7 @@ function optionalText(
   return valueOf && ((frame) => toText(valueOf(frame)) || undefined);
 }
 
-function asAnswer(message: Message): Answer {
+export function asAnswer(message: Message): Answer {
   const status = Number(message.headers[ownHeaders.status]) || 200;
   return { status, headers: visibleHeaders(message), body: bytesOf(message) };
 }

@@ -21,7 +21,7 @@ interface WrittenRequest extends WrittenContent {
 export type TestRequest = WrittenRequest | undefined;
 
 export function isConsumer({ model: { trigger } }: CompiledFlow): boolean {
-  return (trigger?.queue ?? trigger?.topic) !== undefined;
+  return (trigger?.queue ?? trigger?.topic ?? trigger?.input) !== undefined;
 }
 
 /** Starts a flow as its trigger would. It resolves once the flow has answered, or its message has been stored. */
@@ -68,9 +68,14 @@ function filledPath(pattern: string, captures: Readonly<Record<string, string>>)
 
 /** A topic's message goes straight to the flow's subscription, since the topic may be a pattern. */
 async function enqueue(flow: CompiledFlow, request: TestRequest, id: string): Promise<void> {
-  const { queue, topic } = flow.model.trigger ?? {};
-  const trigger = (queue ?? topic)!;
-  const { connector, source } = await planFor(flow, trigger, !queue);
+  const { queue, topic, input } = flow.model.trigger ?? {};
+  const trigger = (queue ?? topic ?? input)!;
+  const [plan] = input
+    ? await (await import('../enactor/input.ts')).inputPlans(flow)
+    : [await planFor(flow, (queue ?? topic)!, !queue)];
+  if (!plan)
+    throw new Error(`The diagram links nothing to the input of ${flow.name} on the devices that are being run.`);
+  const { connector, source } = plan;
   const { headers: written, body } = await contentOf(request ?? {}, trigger);
   const headers = Object.entries(written).flatMap(([name, value]) =>
     name === 'content-type' ? [] : [[name, toText(value)]],

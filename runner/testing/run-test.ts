@@ -118,7 +118,10 @@ class TestRun {
     await Promise.all([...Object.values(codecs), loadMultipart].map(async (load) => load()));
     const own = Object.fromEntries((this.#test.env ?? []).map(({ name, value }) => [name, value]));
     const input = { project: withStandIns(this.#project), env: { ...readEnvironment(this.#project.folder), ...own } };
-    return (this.#deployment = await Deployment.prepare(this.#runtime, input, ['http', 'schedule']));
+    return (this.#deployment = await Deployment.prepare(this.#runtime, { ...input, estateOptions: { isTest: true } }, [
+      'http',
+      'schedule',
+    ]));
   }
 
   async #tearDown(): Promise<void> {

@@ -1,4 +1,5 @@
 import { resolve, sep } from 'node:path';
+import { sourcesOf } from '../../language/enactor/project-estate.ts';
 import type { FlowTest } from '../../language/flow/flow-test.ts';
 import { nameOf } from '../../language/flow/model.ts';
 import { fileKindOf } from '../../language/project/membership.ts';
@@ -35,7 +36,7 @@ function isAt(path: string, test: FlowTest, project: Project): boolean {
 /** Errors in test files count too: a misspelt expectation would otherwise pass. */
 function blockedResult(project: Project): TestResult | undefined {
   const failures = checkProject(project).flatMap((diagnostic) => {
-    const file = project.files.find(({ path }) => path === diagnostic.file);
+    const file = sourcesOf(project).find(({ path }) => path === diagnostic.file);
     const message = `${diagnostic.message} (${diagnostic.code})`;
     return file && diagnostic.severity === 'error' ? { file, span: diagnostic, message } : [];
   });

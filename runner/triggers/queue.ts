@@ -18,7 +18,7 @@ export const prepare: PrepareTriggers = async (flows, generation) => {
   return consuming(plans, generation);
 };
 
-function consuming(plans: readonly Plan[], generation: Generation): Triggers {
+export function consuming(plans: readonly Plan[], generation: Generation): Triggers {
   const intakes = plans
     .filter(({ flow }) => !flow.isFaulty)
     .map((plan) => ({ plan, intake: new Intake(plan), queue: `${plan.connector.name} ${plan.source.queue}` }));

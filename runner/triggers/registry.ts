@@ -6,6 +6,7 @@ import type { PrepareTriggers, Triggers } from './triggers.ts';
 const implementations: { [Kind in TriggerKindName]?: () => Promise<{ prepare: PrepareTriggers }> } = {
   queue: () => import('./queue.ts'),
   topic: () => import('./queue.ts'),
+  input: () => import('../enactor/input.ts'),
   http: () => import('./http.ts'),
   schedule: () => import('./schedule.ts'),
 };
@@ -19,6 +20,9 @@ export async function prepareTriggers(
     const flows = [...generation.flows.values()].filter((flow) => flow.model.trigger?.[kind]);
     const implementation = flows.length > 0 && !without.includes(kind) ? await implementations[kind]?.() : undefined;
     if (implementation) prepared.push(await implementation.prepare(flows, generation));
+  }
+  if (generation.project.estate) {
+    prepared.unshift(await (await import('../enactor/queue-connectors.ts')).prepareQueueConnectors(generation));
   }
   return prepared;
 }

@@ -1,5 +1,5 @@
 import { diffLines } from 'diff';
-import { catalogue } from '../../language/rules/catalogue.ts';
+import { catalogue, diagramCatalogue } from '../../language/rules/catalogue.ts';
 import type { GeneratedFiles } from '../generated.ts';
 
 const sections = { error: 'Errors', warning: 'Warnings', info: 'Notes', hint: 'Hints' };
@@ -23,6 +23,15 @@ export function generate(): GeneratedFiles {
       `## ${title}`,
       ...entries.flatMap(([code, { explanation, bad, good }]) => [`### ${code}`, explanation, difference(bad, good)]),
     ]),
+    '## Enactor diagrams',
+    'A [diagram](../enactor.md) can also get `missing-field`, `duplicate-name`, `unknown-target`, `expression-syntax` and, as a warning, `invalid-value`.',
+    [
+      '| Code | Severity | Means |',
+      '|---|---|---|',
+      ...Object.entries(diagramCatalogue).map(
+        ([code, { severity, explanation }]) => `| \`${code}\` | ${severity} | ${explanation} |`,
+      ),
+    ].join('\n'),
   ];
   return { 'docs/reference/diagnostics.md': `${blocks.join('\n\n')}\n` };
 }

@@ -1,8 +1,9 @@
-import type { Shape } from '../../language/flow/shape.ts';
+import type { NameRole, Shape } from '../../language/flow/shape.ts';
 import { lineEnd, lineStart } from '../../language/source/lines.ts';
 import { touches, type Span } from '../../language/source/span.ts';
 import { Layout } from '../../language/source/yaml-layout.ts';
 import { keyText } from '../../language/source/yaml-write.ts';
+import { estateNames } from '../enactor/yaml-completion.ts';
 import { openExpressionAt } from '../syntax/open-expression.ts';
 import { alternativesOf, itemShapeOf, mapShapeOf } from '../syntax/shapes.ts';
 import { ownerOf, slotAt, type Slot } from '../syntax/slot.ts';
@@ -10,6 +11,7 @@ import { expressionSuggestions } from './expressions.ts';
 import { entrySnippets, fieldSuggestions, namesBeside, opening, type KeyPlace } from './keys.ts';
 import { nameSuggestions } from './names.ts';
 import type { Completions, Question, Suggestion } from './suggestion.ts';
+import { wordAt } from './word.ts';
 
 /** What could be written at an offset. The text need not be valid. */
 export function completionsAt(question: Question): Completions {
@@ -22,13 +24,6 @@ export function completionsAt(question: Question): Completions {
   const seen = new Set<string>();
   const suggestions = all.filter(({ kind, label }) => !seen.has(`${kind} ${label}`) && seen.add(`${kind} ${label}`));
   return { span, suggestions, inExpression: open !== undefined };
-}
-
-function wordAt(text: string, offset: number, letter: RegExp): Span {
-  let [start, end] = [offset, offset];
-  while (start > 0 && letter.test(text[start - 1]!)) start--;
-  while (end < text.length && letter.test(text[end]!)) end++;
-  return { start, end };
 }
 
 function isInComment(text: string, { node }: Slot, offset: number): boolean {
@@ -74,11 +69,13 @@ class Completer {
     return (shape.form === 'map' ? this.#entries(shape, place) : fieldSuggestions(shape, place)).map(prefixed(dash));
   }
 
-  #entries({ keys, of }: Shape & { form: 'map' }, place: KeyPlace): Suggestion[] {
-    if (typeof keys !== 'object' || 'declares' in keys)
-      return place.margin && !place.hasColon ? entrySnippets(of, place.margin) : [];
+  #entries(shape: Shape & { form: 'map' }, place: KeyPlace): Suggestion[] {
+    const { keys, of } = shape;
+    const uses = typeof keys === 'object' && 'uses' in keys ? keys : undefined;
+    const names = this.#names(uses, shape);
+    if (!uses && names.length === 0) return place.margin && !place.hasColon ? entrySnippets(of, place.margin) : [];
     const written = namesBeside(place);
-    return nameSuggestions(keys, this.#owner(), this.#question)
+    return names
       .filter(({ label }) => !written.has(label))
       .map((name) => ({ ...name, ...opening(keyText(name.label, !place.margin), of, place) }));
   }
@@ -88,7 +85,7 @@ class Completer {
     const isQuoted = /["']$/.test(this.#before);
     const all = alternativesOf(declared).flatMap((shape): Suggestion[] => {
       const role = 'names' in shape ? shape.names : undefined;
-      const names = role ? nameSuggestions(role, this.#owner(), this.#question) : [];
+      const names = this.#names(role, shape);
       const options = shape.form === 'choice' ? shape.options : shape.form === 'boolean' ? [true, false] : [];
       return [
         ...names.map((name) => (isQuoted ? name : { ...name, text: keyText(name.label, this.#slot.inBrackets) })),
@@ -98,8 +95,11 @@ class Completer {
     return all.map(prefixed(this.#before.endsWith(':') ? ' ' : ''));
   }
 
-  #owner() {
-    return ownerOf(this.#question.file, this.#slot);
+  #names(role: NameRole | undefined, shape: Shape): Suggestion[] {
+    const { file, project } = this.#question;
+    return role
+      ? nameSuggestions(role, ownerOf(file, this.#slot), this.#question)
+      : estateNames(project.estate, shape, this.#slot);
   }
 }
 

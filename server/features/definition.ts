@@ -1,15 +1,19 @@
 import { touches, type Span } from '../../language/source/span.ts';
+import { estateNavigation } from '../enactor/navigation.ts';
 import { atCursor, type Cursor, type Feature } from '../feature.ts';
 import { mentionAt, type Mention } from '../symbols/mentions.ts';
 import { declarationsOf, directionOf, distinct, referencesTo } from '../symbols/occurrences.ts';
 
 export const definition: Feature = (server) => {
+  const estate = estateNavigation(server);
   server.connection.onDefinition(
-    atCursor(server, (cursor) => {
-      const mention = mentionAt(cursor.file, cursor.offset);
-      if (!mention) return anchorsAt(cursor).map((anchor) => cursor.document.locationOf(anchor));
-      return targetsOf(mention, cursor).map((each) => server.workspace.document(each.file.path)!.locationOf(each));
-    }),
+    estate.definition(
+      atCursor(server, (cursor) => {
+        const mention = mentionAt(cursor.file, cursor.offset);
+        if (!mention) return anchorsAt(cursor).map((anchor) => cursor.document.locationOf(anchor));
+        return targetsOf(mention, cursor).map((each) => server.workspace.document(each.file.path)!.locationOf(each));
+      }),
+    ),
   );
   return { definitionProvider: true };
 };

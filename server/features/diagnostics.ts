@@ -1,7 +1,9 @@
 import { DiagnosticSeverity, DiagnosticTag, type Diagnostic as LspDiagnostic } from 'vscode-languageserver/node';
 import type { Diagnostic, Severity } from '../../language/diagnostic.ts';
+import { isXmlPath } from '../../language/enactor/recognise.ts';
 import type { Project } from '../../language/project/project.ts';
 import { diagnosticsByFile, diagnosticsOfFile } from '../../language/rules/check.ts';
+import { estateContextOf } from '../enactor/context.ts';
 import type { Feature } from '../feature.ts';
 import type { Document } from '../workspace/document.ts';
 import { whenQuiet } from '../workspace/when-quiet.ts';
@@ -59,7 +61,7 @@ export const diagnostics: Feature = ({ connection, workspace }) => {
 
   function clearGone(): void {
     for (const [path, { document }] of shown) {
-      if (workspace.document(path)) continue;
+      if (isXmlPath(path) ? estateContextOf(workspace, path) : workspace.document(path)) continue;
       shown.delete(path);
       void connection.sendDiagnostics({ uri: document.uri, diagnostics: [] });
     }

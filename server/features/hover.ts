@@ -1,5 +1,7 @@
 import { touches } from '../../language/source/span.ts';
 import { entryOf } from '../../language/source/yaml-tree.ts';
+import { estateCursorAt } from '../enactor/context.ts';
+import { estateNote } from '../enactor/hover.ts';
 import { atCursor, type Cursor, type Feature } from '../feature.ts';
 import { expressionNote } from '../hover/expressions.ts';
 import { nameNote } from '../hover/names.ts';
@@ -9,16 +11,14 @@ import { entryShapeOf, mapShapeOf } from '../syntax/shapes.ts';
 import { slotAt } from '../syntax/slot.ts';
 
 export const hover: Feature = (server) => {
-  server.connection.onHover(
-    atCursor(server, async (cursor) => {
-      const note = expressionNote(cursor) ?? nameNote(cursor) ?? (await fieldNote(cursor));
-      if (!note?.markdown) return null;
-      return {
-        range: cursor.document.rangeOf(note.span),
-        contents: { kind: 'markdown' as const, value: note.markdown },
-      };
-    }),
-  );
+  const inYaml = atCursor(server, async (cursor) => expressionNote(cursor) ?? nameNote(cursor) ?? fieldNote(cursor));
+  server.connection.onHover(async (params) => {
+    const document = server.workspace.document(params.textDocument.uri);
+    const cursor = estateCursorAt(server.workspace, params);
+    const note = (cursor && estateNote(cursor)) ?? (await inYaml(params));
+    if (!document || !note?.markdown) return null;
+    return { range: document.rangeOf(note.span), contents: { kind: 'markdown' as const, value: note.markdown } };
+  });
   return { hoverProvider: true };
 };
 

@@ -7,6 +7,8 @@ import type { Shape } from '../../language/flow/shape.ts';
 import { step, stepKinds } from '../../language/flow/step.ts';
 import type { Span } from '../../language/source/span.ts';
 import { entryOf, type YamlEntry, type YamlNode } from '../../language/source/yaml-tree.ts';
+import { estateContextOf } from '../enactor/context.ts';
+import { estateOutline } from '../enactor/outline.ts';
 import { inFile, type Feature } from '../feature.ts';
 import { symbolKindOf } from '../symbols/appearance.ts';
 import { entryShapeOf, itemShapeOf, mapShapeOf } from '../syntax/shapes.ts';
@@ -16,12 +18,15 @@ const longestDetail = 60;
 
 export const outline: Feature = (server) => {
   const takesTree = server.client.textDocument?.documentSymbol?.hierarchicalDocumentSymbolSupport;
-  server.connection.onDocumentSymbol(
-    inFile(server, ({ document, file }) => {
-      const symbols = new Outline(document).under(file.document.root, fileShapes[file.kind], 0, true);
-      return takesTree ? symbols : flattened(document.uri, symbols);
-    }),
+  const inYaml = inFile(server, ({ document, file }) =>
+    new Outline(document).under(file.document.root, fileShapes[file.kind], 0, true),
   );
+  server.connection.onDocumentSymbol((params) => {
+    const { uri } = params.textDocument;
+    const context = estateContextOf(server.workspace, uri);
+    const symbols = context?.file ? estateOutline(context) : inYaml(params);
+    return takesTree || !symbols ? symbols : flattened(uri, symbols);
+  });
   return { documentSymbolProvider: true };
 };
 

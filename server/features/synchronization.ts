@@ -11,6 +11,7 @@ import { canonical, sourceGlob } from '../workspace/disk.ts';
 // A folder that is moved or deleted is reported alone, without the files in it.
 const watchers = [
   { globPattern: sourceGlob, kind: WatchKind.Change },
+  { globPattern: '**/*.xml', kind: WatchKind.Change },
   { globPattern: '**/*', kind: WatchKind.Create | WatchKind.Delete },
 ];
 

@@ -1,6 +1,8 @@
+import { enactorFilesOf, withEstate } from '../../language/enactor/project-estate.ts';
 import { folderOf, isIgnoredFolder, membershipOf, type Membership } from '../../language/project/membership.ts';
 import type { ParsedFile } from '../../language/project/parsed-file.ts';
 import { createProject, type Project } from '../../language/project/project.ts';
+import { XmlFiles } from '../enactor/xml-files.ts';
 import { canonical, isFile, isSource, readText, sourcesUnder } from './disk.ts';
 import { Document, type Opened } from './document.ts';
 
@@ -27,6 +29,7 @@ const loneEndings = ['flow.yaml', 'flow.yml', 'flowtest.yaml', 'flowtest.yml'];
 export class Workspace {
   readonly #documents = new Map<string, Document>();
   readonly #listeners: ((path: string | undefined) => void)[] = [];
+  readonly #xml = new XmlFiles((path) => this.#documents.get(path));
   #folders: readonly string[] = [];
   #environment: string | undefined;
   /** By the path of each file. Worked out again when a file comes or goes. */
@@ -35,7 +38,7 @@ export class Workspace {
 
   /** Any file that is open or followed, whatever its language. */
   document(uri: string): Document | undefined {
-    return this.#documents.get(uri) ?? this.#documents.get(canonical(uri));
+    return this.#documents.get(uri) ?? this.#documents.get(canonical(uri)) ?? this.#xml.closed(canonical(uri));
   }
 
   contextOf(uri: string): FileContext | undefined {
@@ -47,8 +50,16 @@ export class Workspace {
   /** The one that was edited last comes first. */
   *projects(): Generator<Project> {
     const groups = this.#grouped();
+    const named = new Set<string>();
     for (const group of new Set([groups.get(this.#latest ?? ''), ...groups.values()])) {
-      if (group) yield this.#projectOf(group);
+      const project = group && this.#projectOf(group);
+      if (!project?.files.length) continue;
+      for (const { path } of enactorFilesOf(project)) named.add(path);
+      yield project;
+    }
+    for (const document of this.#documents.values()) {
+      const lone = document.isOpen && !named.has(document.path) && this.#xml.loneProjectOf(document);
+      if (lone) yield lone;
     }
   }
 
@@ -97,6 +108,7 @@ export class Workspace {
   /** Reads again a file, or a whole folder, that was created, changed or deleted on disk. */
   refresh(uri: string): void {
     const path = canonical(uri);
+    if (this.#forgetXml(path)) this.#changed(path);
     if (!this.#isInFolders(path) && !this.#documents.has(path)) return;
     if (isSource(path)) return this.#read([path]);
     const known = [...this.#documents.keys()].filter((each) => each.startsWith(`${path}/`));
@@ -118,7 +130,15 @@ export class Workspace {
     else if (!document || !this.#documents.has(path)) this.#groups = undefined;
     if (document) this.#documents.set(path, document);
     else this.#documents.delete(path);
+    this.#forgetXml(path);
     this.#changed(path);
+  }
+
+  /** Says whether a diagram was using the file, or one in the folder. */
+  #forgetXml(path: string): boolean {
+    if (!this.#xml.forget(path)) return false;
+    for (const group of this.#groups?.values() ?? []) if (group.project?.settings?.enactor) group.project = undefined;
+    return true;
   }
 
   #changed(path: string | undefined): void {
@@ -154,7 +174,10 @@ export class Workspace {
     const files = group.paths.map((path) => this.#documents.get(path)?.parsed).filter((file) => file !== undefined);
     const declared = files.find((file) => file.kind === 'project')?.model?.environments;
     const environment = declared?.find(({ name }) => name === this.#environment)?.name;
-    return (group.project = createProject(group.folder, files, environment));
+    return (group.project = withEstate(
+      createProject(group.folder, files, environment),
+      this.#xml.readerIn(group.folder),
+    ));
   }
 }
 

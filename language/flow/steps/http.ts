@@ -1,3 +1,4 @@
+import { outputFields } from '../../enactor/declarations.ts';
 import { connector, outgoingFields } from '../common.ts';
 import { statuses } from '../handler.ts';
 import { choice, computed, map, object, template, value } from '../shape.ts';
@@ -12,6 +13,7 @@ export const httpStep = stepKind({
       connector: connector('http', 'The `http` connector to call.'),
       path: template("Added to the connector's URL. Each `${…}` is percent-encoded."),
       url: template('A whole URL. A leading `${…}` is not encoded. With a `connector`, it must share its origin.'),
+      ...outputFields,
       method: computed(choice('Default: POST with a body, else GET.', httpMethods)),
       query: map('Query parameters. One whose value is null is left out.', value('The value, or a list of them.')),
       ...outgoingFields,
@@ -20,7 +22,10 @@ export const httpStep = stepKind({
       ),
       accept: statuses('Statuses of 400 or more that do not fail the step.'),
     },
-    { exclusive: [{ fields: ['path', 'url'] }], example: 'url: https://example.com/rates' },
+    {
+      exclusive: [{ fields: ['path', 'url', 'output'] }, { fields: ['connector', 'output'] }],
+      example: 'url: https://example.com/rates',
+    },
   ),
   result: {
     status: { type: 'integer', description: 'The HTTP status.' },

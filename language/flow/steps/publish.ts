@@ -1,3 +1,4 @@
+import { outputFields } from '../../enactor/declarations.ts';
 import { connector, outgoingFields } from '../common.ts';
 import { boolean, computed, duration, object, template, text } from '../shape.ts';
 import { holderFields } from '../triggers/queue.ts';
@@ -9,6 +10,7 @@ export const publishStep = stepKind({
     {
       queue: template('The queue to send to.', { names: { uses: 'queue', to: 'send' } }),
       topic: template('The topic to send to.', { names: { uses: 'topic', to: 'send' } }),
+      ...outputFields,
       connector: connector('queue', 'The queue connector to send through. Default: `broker`.'),
       ...outgoingFields,
       key: template('The routing or partition key.'),
@@ -19,7 +21,13 @@ export const publishStep = stepKind({
       reply: boolean('Sends at once, even in a transaction, and waits for the answer.'),
       ...holderFields('send'),
     },
-    { exclusive: [{ fields: ['queue', 'topic', 'holder'], required: true }], example: 'queue: orders.new' },
+    {
+      exclusive: [
+        { fields: ['queue', 'topic', 'holder', 'output'], required: true },
+        { fields: ['connector', 'output'] },
+      ],
+      example: 'queue: orders.new',
+    },
   ),
   result: {
     id: { type: 'text', description: 'The id of the message.' },
