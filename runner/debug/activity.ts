@@ -1,4 +1,4 @@
-import { addressOf, isStep, partsOfFlow } from '../../language/flow/parts.ts';
+import { addressOf, isFlow, isStep, partsOfFlow } from '../../language/flow/parts.ts';
 import { defaultDeadLetter } from '../../language/flow/triggers/queue.ts';
 import type { Generation } from '../engine/generation.ts';
 import type { Sent } from '../engine/observer.ts';
@@ -6,7 +6,7 @@ import { lineOfPart } from './paths.ts';
 import type { Activity } from './protocol.ts';
 import type { TraceListener } from './recorder.ts';
 import { consumedName } from './stepping.ts';
-import type { Moment, Thread } from './trace.ts';
+import type { Moment, RunTrace, Thread } from './trace.ts';
 
 const interval = 300;
 /** An acknowledgement follows its run, so queues are counted once more when all has gone quiet. */
@@ -52,7 +52,13 @@ export class ActivityMeter implements TraceListener {
   }
 
   left({ part, attempts, failure }: Moment): void {
-    if (attempts > 0 || failure || !isStep(part)) this.#count(addressOf(part), 1, failure ? 1 : 0);
+    if (attempts > 0 || failure || !isStep(part)) this.#count(addressOf(part), 1, failure && !isFlow(part) ? 1 : 0);
+  }
+
+  /** A flow's failures are its failed runs. One with bad params has not been counted yet. */
+  runEnded({ outcome, frame, moments, forgotten }: RunTrace): void {
+    const hasOpened = forgotten > 0 || moments[0]?.part === frame.flow.model;
+    if (outcome?.failure) this.#count(addressOf(frame.flow.model), hasOpened ? 0 : 1, 1);
   }
 
   threadEnded({ frame, origin }: Thread): void {

@@ -2,6 +2,7 @@ import { basename } from 'node:path';
 import { Handles } from '@vscode/debugadapter';
 import type { DebugProtocol as Dap } from '@vscode/debugprotocol';
 import { labelOfPart, spanOfPart } from '../../language/flow/parts.ts';
+import { isSecretName } from '../../language/flow/secret-name.ts';
 import { toText } from '../../language/values/value.ts';
 import { messageOf } from '../engine/failure.ts';
 import type { Frame } from '../engine/frame.ts';
@@ -95,6 +96,9 @@ export class Inspection {
   #view(frameId: number | undefined): FrameView {
     const view = frameId === undefined ? this.#top : this.#frames.get(frameId);
     if (!view) throw new Error('No run is stopped. Set a breakpoint and send a request.');
+    // An expression can take a header's value away from the name that marks it.
+    const { run } = view.frame;
+    for (const [name, value] of Object.entries(run.request.headers)) if (isSecretName(name)) run.addSecret(value);
     return view;
   }
 }

@@ -34,10 +34,9 @@ export class TestDraft {
     for (const { part, exchanges } of [...traces].flatMap(({ moments }) => moments)) {
       if (isStep(part) && exchanges) this.mocked.set(part, [...(this.mocked.get(part) ?? []), ...exchanges]);
     }
-    for (const [{ publish }, exchanges] of this.mocked) {
+    for (const [step, exchanges] of this.mocked) {
       // A test has queues of its own.
-      if (publish && !publish.reply && !exchanges.some(({ failure }) => failure))
-        this.mocked.delete(publish.$parent as Step);
+      if (step.publish && !step.publish.reply && !exchanges.some(({ failure }) => failure)) this.mocked.delete(step);
     }
   }
 

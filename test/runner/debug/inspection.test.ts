@@ -27,6 +27,7 @@ describe('looking at a stopped run', () => {
     await (await session.begin({ breakpoints: ['log: here'] })).ready();
     session.answer = session.post('/pay', `{"card":"4111111111111111","order":${order}}`, {
       authorization: 'Bearer abc',
+      'x-auth-token': 'hush-789',
     });
     await session.stopsAt('log: here');
     return session;
@@ -49,6 +50,7 @@ describe('looking at a stopped run', () => {
       'request.body',
       'request.bytes',
       'request.headers',
+      "request.headers['x-auth-token']",
       'env.BANK_TOKEN',
       'concat("x", card)',
       'number(concat("x", card))',
@@ -58,13 +60,14 @@ describe('looking at a stopped run', () => {
       if (value?.variablesReference) await session.shown(value);
     }
     assert.equal((await session.shown(await session.scope('Variables'))).card, '"***"');
-    assert.doesNotMatch(session.adapter.stdout, /4111111111111111|tok-123456|Bearer abc/);
+    assert.doesNotMatch(session.adapter.stdout, /4111111111111111|tok-123456|Bearer abc|hush-789/);
   });
 
   it('evaluates, completes and refuses in the expression language', async () => {
     const session = await stopped();
     assert.equal(await session.result('order.price * (1 + rate)'), '12.075');
     assert.equal((await session.evaluate('${found.rows[0].seven}', 'hover')).result, '7');
+    assert.equal((await session.evaluate('order', 'clipboard')).result, '{"id":9007199254740993,"price":10.50}');
     await assert.rejects(session.evaluate('ordr'), /no variable ordr/);
     const labels = async (text) =>
       (await session.ask('completions', { text, column: text.length + 1 })).targets.map(({ label }) => label);

@@ -121,10 +121,12 @@ describe('the history of runs', () => {
     const [run] = await under();
     assert.equal(run.state, 'failed');
     assert.match((await session.ask('millrace/runAgain', run.key)).summary, /^pay #\d+: 422 TOO_LARGE/);
-    const line = session.lineOf('amount > 100') - 1;
-    await session.event('millrace/activity', ({ steps }) =>
-      steps.some((step) => step.line === line && step.count === 2 && step.failures === 2),
-    );
+    await session.post('/pay/north', '{}');
+    const { steps } = await session.event('millrace/activity', (all) => all.steps[0]?.failures === 3);
+    assert.deepEqual(steps.slice(0, 2), [
+      { file: session.file, line: session.lineOf('  pay:') - 1, count: 3, failures: 3 },
+      { file: session.file, line: session.lineOf('amount > 100') - 1, count: 2, failures: 2 },
+    ]);
   });
 
   for (const [kind, change] of [

@@ -64,6 +64,14 @@ describe('a debug session', () => {
     assert.deepEqual([(await session.post('/go')).status, (await session.post('/broken')).status], [200, 503]);
   });
 
+  it('leaves out a flood of log lines, and says how many', async () => {
+    const flood =
+      'flows:\n  a:\n    trigger: { startup: true }\n    steps:\n      - split: { over: "${range(0, 5000)}", steps: [{ log: line }] }\n';
+    const session = await start(flood).begin();
+    await session.printed('more lines were left out');
+    assert.ok(session.output.match(/\] line/g).length < 5000);
+  });
+
   it('names a port that is in use, and ends', async () => {
     const taken = await listenOn(0);
     const session = await start(version('one')).begin({ port: taken.address().port });

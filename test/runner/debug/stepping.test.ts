@@ -67,6 +67,8 @@ describe('stepping', () => {
       frames.map(({ name }) => name),
       ['inner: sql', 'outer: call'],
     );
+    const paged = await session.ask('stackTrace', { threadId: session.stopped.threadId, startFrame: 1, levels: 1 });
+    assert.deepEqual([paged.stackFrames.map(({ name }) => name), paged.totalFrames], [['outer: call'], 2]);
     await session.go('stepOut', 'id: each');
     await session.go('stepIn', 'log: item');
     const { threads } = await session.ask('threads');
@@ -80,6 +82,24 @@ describe('stepping', () => {
     await session.go('stepOut', '{ n: 2 }');
     await session.go('stepIn', 'when: n == 2');
     await session.go('stepIn', 'log: end');
+  });
+
+  it('gives each branch a thread, named after its step', async () => {
+    const flows = `
+flows:
+  both:
+    trigger: { http: { path: /go } }
+    steps:
+      - fanOut:
+          branches:
+            - { id: left, wait: 1ms }
+            - { id: right, log: right }
+`;
+    const { threads } = await (await stoppedAt(flows, 'id: right')).ask('threads');
+    assert.deepEqual(
+      threads.slice(1).map(({ name }) => name),
+      ['both #1 › branch left (wait)', 'both #1 › branch right (log)'],
+    );
   });
 
   it('steps back and forth through history without repeating anything', async () => {

@@ -1,0 +1,86 @@
+// What the debugger costs: its start, its hold on the rate, and a reload.
+import assert from 'node:assert/strict';
+import { writeFileSync } from 'node:fs';
+import { makeProject, startRunner } from '../../support/cli.ts';
+import { DebugSession } from '../../support/debug.ts';
+import { httpTrial } from '../support/http-trial.ts';
+import { interleaved, median, timed } from '../support/measure.ts';
+import { flow, load, nodes } from '../support/payments.ts';
+import { nodeRedWith, startHandWritten } from '../support/peers.ts';
+import type { Result } from '../support/results.ts';
+
+const otherFlows = 50;
+
+const greeting = (name: string, text: string) => `
+  ${name}:
+    trigger: { http: { path: /${name} } }
+    steps:
+      - publish: { queue: greetings }
+      - log: Greeted
+    response: { body: ${text} }
+`;
+
+/** A breakpoint is set, in a flow that gets no request. */
+async function startDebugging(payFlow: string) {
+  const session = new DebugSession({ 'pay.flow.yaml': payFlow + greeting('greet', 'hello') });
+  await (await session.begin({ breakpoints: ['log:'] })).ready();
+  const url = session.url.replace(/\/$/, '');
+  return Object.assign(session.adapter, { url, urls: [url] });
+}
+
+/** From writing a file to the first answer of its new version. */
+async function reloadTime(): Promise<number> {
+  const others = Array.from({ length: otherFlows }, (_, n) => [`${n}.flow.yaml`, `flows:${greeting(`f${n}`, 'hi')}`]);
+  const version = (text: string) => `flows:${greeting('greet', text)}`;
+  const session = new DebugSession({
+    'a.flow.yaml': version('first'),
+    'millrace.yaml': 'name: bench',
+    ...Object.fromEntries(others),
+  });
+  await (await session.begin()).ready();
+  await session.post('/greet');
+  const times = [];
+  for (let round = 0; round < 7; round++) {
+    const { value, ms } = await timed(async () => {
+      writeFileSync(session.file, version(`v${round}`));
+      return (await (await session.ready()).post('/greet')).text();
+    });
+    assert.equal(value, `v${round}`);
+    times.push(ms);
+  }
+  await session.adapter.kill();
+  return median(times);
+}
+
+export async function run(): Promise<Result[]> {
+  const bank = await startHandWritten('bank');
+  const project = makeProject({ 'pay.flow.yaml': flow(bank.url) });
+  const startNodeRed = nodeRedWith(nodes(bank.url));
+  const { debugged, plain, nodeRed } = await interleaved(3, {
+    debugged: () => httpTrial(() => startDebugging(flow(bank.url)), load),
+    plain: () => httpTrial(() => startRunner(project), load),
+    nodeRed: () => httpTrial(startNodeRed, load, { seconds: 0, warmUp: 0 }),
+  });
+  const besidePlain = (key: keyof typeof plain) => ({
+    millrace: debugged[key],
+    peer: { name: 'no debugger', value: plain[key] },
+  });
+  return [
+    {
+      measure: `Save to new answer, ${otherFlows + 1} flows`,
+      unit: 'ms',
+      millrace: await reloadTime(),
+      target: { atMost: 200 },
+    },
+    {
+      measure: 'Launch to first answer',
+      unit: 'ms',
+      millrace: debugged.startUp,
+      peer: { name: 'Node-RED', value: nodeRed.startUp },
+      target: { atMost: 0.2 },
+    },
+    { measure: 'Rate', unit: 'requests/s', ...besidePlain('rate'), target: { atLeast: 0.5 } },
+    { measure: 'Processor time', unit: 'µs/request', ...besidePlain('cpu') },
+    { measure: 'Peak memory', unit: 'MB', ...besidePlain('memory') },
+  ];
+}
