@@ -18,19 +18,20 @@ async function contender(backlog: number) {
     const looking = await timed(async () => {
       for (let look = 0; look < looks; look++) await Promise.all([connector.list([]), connector.browse('in', 100)]);
     });
-    const { rate, memory } = await relayTrial(connector, 'out', count, () => runOn(transport, project));
-    return { sending: (count * 1000) / sending.ms, looking: looking.ms / looks, rate, memory };
+    const { rate, cpu, memory } = await relayTrial(connector, 'out', count, () => runOn(transport, project));
+    return { sending: (count * 1000) / sending.ms, looking: looking.ms / looks, rate, cpu, memory };
   };
 }
 
 export async function run(): Promise<Result[]> {
-  const { full, empty } = await interleaved(3, { full: await contender(1_000_000), empty: await contender(0) });
-  const row = (measure, unit, key, target): Result => {
+  const { full, empty } = await interleaved(7, { full: await contender(1_000_000), empty: await contender(0) });
+  const row = (measure, unit, key, target?): Result => {
     return { measure, unit, millrace: full[key], peer: { name: 'no backlog', value: empty[key] }, target };
   };
   return [
     row('Sending', 'messages/s', 'sending', { atLeast: 0.9 }),
     row('Relaying', 'messages/s', 'rate', { atLeast: 0.9 }),
+    row('Processor time in relaying', 'µs/message', 'cpu'),
     row('Depths and the first 100 messages', 'ms', 'looking', { atMost: 1.1 }),
     row('Peak memory', 'MB', 'memory', { atMost: 1.1 }),
   ];
