@@ -66,6 +66,12 @@ export const limits = {
   rangeItems: { value: 1_000_000, of: 'Items that `range` gives', beyond: 'The expression fails.' },
   patternTime: { value: 1_000, unit: 'ms', of: 'Time for one match of a pattern', beyond: 'The expression fails.' },
   queueName: { value: 255, unit: 'bytes', of: 'The name of a queue or topic', beyond: 'The `publish` step fails.' },
+  fileName: {
+    value: 220,
+    unit: 'bytes',
+    of: 'The name of a file or folder that a connector writes',
+    beyond: 'The send fails.',
+  },
   yamlSize: { value: 16_000_000, of: 'Characters in a YAML file', beyond: 'The file gets a `yaml-syntax` error.' },
   errorsInFile: {
     value: 1_000,

@@ -1,5 +1,6 @@
 import { activemqConnector, rabbitmqConnector } from './connectors/brokers.ts';
 import { embeddedConnector } from './connectors/embedded.ts';
+import { fileConnector } from './connectors/folders.ts';
 import { httpConnector } from './connectors/http.ts';
 import { listenerConnector } from './connectors/listener.ts';
 import { mysqlConnector, postgresConnector } from './connectors/sql-server.ts';
@@ -16,6 +17,7 @@ export const connectorTypes = {
   embedded: embeddedConnector,
   rabbitmq: rabbitmqConnector,
   activemq: activemqConnector,
+  file: fileConnector,
 };
 export type ConnectorTypeName = keyof typeof connectorTypes;
 

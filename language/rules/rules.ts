@@ -3,6 +3,7 @@ import { asyncPublish } from './each/async-publish.ts';
 import { bodyOnGet } from './each/body-on-get.ts';
 import { bodyParamOnGet } from './each/body-param-on-get.ts';
 import { callArguments } from './each/call-arguments.ts';
+import { connectorAbilities } from './each/connector-abilities.ts';
 import { connectorSettings } from './each/connector-settings.ts';
 import { constantOrder } from './each/constant-order.ts';
 import { deadLetterLoop } from './each/dead-letter-loop.ts';
@@ -78,5 +79,6 @@ export const rules: readonly Rule[] = [
   unsetVariable,
   unused,
   wrongConnector,
+  connectorAbilities,
   zeroInterval,
 ];

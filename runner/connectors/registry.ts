@@ -29,6 +29,7 @@ const implementations: {
   embedded: () => import('./queue/embedded/connector.ts'),
   rabbitmq: () => import('./queue/rabbitmq/connector.ts'),
   activemq: () => import('./queue/activemq/connector.ts'),
+  file: () => import('./queue/file.ts'),
 };
 
 export async function openConnector(settings: Connector, context: ConnectorContext): Promise<Connection> {

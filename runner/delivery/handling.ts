@@ -35,6 +35,10 @@ export class Handling {
     const plan = this.#plan;
     const { message } = this.#delivery;
     const { clock } = this.#context;
+    if (message.unread && !plan.source.files?.streams) {
+      const cause = `The file has ${message.unread.size} bytes, more than \`maxBodySize\`.`;
+      return this.giveUp(0, `INVALID_REQUEST: ${cause} Raise that, or read it in a split with \`streaming\`.`);
+    }
     const options =
       plan.filter || plan.dedupe ? { delivery: true, admit: (frame: Frame) => this.#admit(frame) } : plain;
     for (let attempt = attemptOf(message); !this.#delivery.lost; attempt++) {

@@ -1,6 +1,7 @@
 import type { Value, ValueObject } from '../../language/values/value.ts';
 import { decodeBody } from '../codecs/decode.ts';
 import type { CodecOptions } from '../codecs/options.ts';
+import type { BodyStream } from '../codecs/streaming/items.ts';
 import type { Message } from '../connectors/queue/contract.ts';
 import type { MaybePromise } from '../engine/maybe-promise.ts';
 import { notHttp, type FlowRequest } from '../engine/request.ts';
@@ -13,6 +14,7 @@ export class MessageRequest implements FlowRequest {
   readonly path = null;
   readonly method = null;
   readonly bytes;
+  readonly stream: BodyStream | undefined;
   readonly receivedAt: number;
   readonly #message: Message;
   readonly #codec: CodecOptions;
@@ -22,6 +24,8 @@ export class MessageRequest implements FlowRequest {
 
   constructor(message: Message, codec: CodecOptions, attempt: number, isLast: boolean, now: number) {
     this.bytes = bytesOf(message);
+    const { unread, contentType } = message;
+    this.stream = unread && { pieces: unread.pieces(), contentType, options: codec, maxItemSize: unread.maxBodySize };
     this.receivedAt = now;
     this.#message = message;
     this.#codec = codec;

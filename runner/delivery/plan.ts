@@ -51,10 +51,12 @@ export async function planFor(flow: CompiledFlow, trigger: Trigger, isTopic: boo
   // A faulty flow has only its trigger, whose expressions may be the fault.
   const { filter, dedupe, redelivery: written } = flow.isFaulty ? ({} as Partial<Trigger>) : trigger;
   const firstDelay = written && context.computed(written, 'delay');
+  const connector = await generation.connector('queue', trigger.connector);
+  const files = connector.streams ? (await import('./file-options.ts')).fileOptions(flow, trigger) : undefined;
   return {
     flow,
-    connector: await generation.connector('queue', trigger.connector),
-    source: { queue, topic: isTopic ? name : undefined, options, prefetch, concurrency },
+    connector,
+    source: { queue, topic: isTopic ? name : undefined, options, prefetch, concurrency, files },
     deadLetter: trigger.deadLetter ?? defaultDeadLetter(queue),
     isOrdered,
     runs: redelivery.count === 'forever' ? Infinity : redelivery.count + 1,

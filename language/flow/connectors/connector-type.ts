@@ -1,6 +1,15 @@
 import { boolean, object, text, type ConnectorCategory, type Fields, type Model, type ObjectShape } from '../shape.ts';
 
-export type ConnectorType<T = unknown> = ObjectShape<T> & { readonly category: ConnectorCategory };
+export type QueueFeature = 'topics' | 'replies';
+
+/** What the rules must know of a type of queue connector. */
+interface QueueTraits {
+  readonly lacks?: readonly QueueFeature[];
+  /** Its queues are folders, so it honours a trigger's `pattern`, `minAge`, `poll` and `archive`. */
+  readonly hasFolders?: boolean;
+}
+
+export type ConnectorType<T = unknown> = ObjectShape<T> & QueueTraits & { readonly category: ConnectorCategory };
 
 /** Fields of the same name have the same form in every type, since an environment may set one without naming the type. */
 export function connectorType<F extends Fields>(
@@ -8,8 +17,9 @@ export function connectorType<F extends Fields>(
   description: string,
   fields: F,
   example: string,
+  traits?: QueueTraits,
 ): ConnectorType<Model<F>> {
-  return { ...object(description, fields, { example }), category };
+  return { ...object(description, fields, { example }), category, ...traits };
 }
 
 export const credentialFields = {

@@ -1,6 +1,17 @@
 import { backoffFields, connector, dedupe, incomingFields } from '../common.ts';
 import { tryCount } from '../handler.ts';
-import { boolean, computed, duration, integer, object, required, text, withDefault, type Read } from '../shape.ts';
+import {
+  boolean,
+  computed,
+  duration,
+  either,
+  integer,
+  object,
+  required,
+  text,
+  withDefault,
+  type Read,
+} from '../shape.ts';
 
 export function holderFields(to: 'send' | 'receive') {
   return {
@@ -41,9 +52,24 @@ export const consumerFields = {
   ...holderFields('receive'),
 };
 
+/** For connectors whose queues are folders. */
+export const fileFields = {
+  pattern: text(
+    'Reads only the files whose names match, in any letter case, such as `*.csv` or `orders-*.{xml,json}`.',
+  ),
+  minAge: duration("How long another program's file must stay unchanged before it is read. Default: 2s."),
+  poll: either("When to look for files: a duration, or a cron pattern in the machine's time zone.", [
+    duration('The time between two looks.'),
+    text('A cron pattern.'),
+  ]),
+  archive: text(
+    "The folder, in the connector's root, that each file moves to when its run has succeeded. Default: it is deleted.",
+  ),
+};
+
 export const queueTrigger = object(
   'Runs the flow, in a transaction, for each message on a queue.',
-  { name: text('The queue.', { names: { uses: 'queue', to: 'receive' } }), ...consumerFields },
+  { name: text('The queue.', { names: { uses: 'queue', to: 'receive' } }), ...consumerFields, ...fileFields },
   { exclusive: [{ fields: ['name', 'holder'], required: true }], example: '{ name: orders.new }' },
 );
 export type QueueTrigger = Read<typeof queueTrigger>;

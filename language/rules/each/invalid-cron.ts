@@ -4,6 +4,10 @@ import type { Rule } from '../rule.ts';
 
 export const invalidCron: Rule = {
   flow({ flow, report }) {
+    const queue = flow.trigger?.queue;
+    const fault = typeof queue?.poll === 'string' && !queue.poll.includes('${') && cronError(queue.poll);
+    if (fault)
+      report('invalid-cron', spanOf(queue, 'poll'), `\`poll\` takes a duration such as 30s, or cron. ${fault}`);
     const schedule = flow.trigger?.schedule;
     if (!schedule) return;
     for (const [field, errorOf] of [

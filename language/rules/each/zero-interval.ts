@@ -13,6 +13,7 @@ export const zeroInterval: Rule = {
     for (const field of ['every', 'delay'] as const) {
       if (trigger?.schedule?.[field] === 0) refuse(trigger.schedule, field, 'the flow would run without a pause');
     }
+    if (trigger?.queue?.poll === 0) refuse(trigger.queue, 'poll', 'the folder would be listed without a pause');
     if (throttle?.per === 0) refuse(throttle, 'per', 'the throttle would hold nothing back');
   },
 };

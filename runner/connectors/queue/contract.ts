@@ -9,6 +9,8 @@ export interface Message {
   /** Its id came from its content, so its twins have the same one, and flows are not shown it. */
   readonly anonymous?: boolean;
   readonly body: Uint8Array;
+  /** Stands for a body that was too large to read, and is empty. Only the connector that gave it can send it on. */
+  readonly unread?: { readonly size: number; readonly maxBodySize: number; pieces(): AsyncIterable<Buffer> };
   readonly contentType?: string | undefined;
   readonly headers: Readonly<Record<string, string>>;
   readonly correlationId?: string | undefined;
@@ -53,6 +55,19 @@ export interface Source {
   readonly concurrency: number;
   /** A queue for replies, which lasts only as long as its consumer. */
   readonly temporary?: boolean;
+  /** Given only to a connector that `streams`. */
+  readonly files?: FileOptions | undefined;
+}
+
+/** A trigger's fields for queues that are folders. */
+export interface FileOptions {
+  readonly pattern?: string | undefined;
+  readonly minAge?: number | undefined;
+  readonly archive?: string | undefined;
+  /** When to look for files, in milliseconds since 1970. */
+  readonly schedule?: { first(now: number): number; next(now: number): number } | undefined;
+  /** The flow reads a body as it arrives, so a large one is better left `unread`. */
+  readonly streams?: boolean;
 }
 
 /** A message that has been handed out. It stays with the system until it is acknowledged. */
@@ -91,6 +106,8 @@ export interface QueueConnector extends Connection {
   readonly name: string;
   /** It honours `Send.due`. Otherwise messages wait in the queues of runner/delivery/delay-lanes.ts. */
   readonly delays?: boolean;
+  /** Its queues are folders, and it may leave a large body `unread`. */
+  readonly streams?: boolean;
   /** Connectors with the same scope can store their sends and an acknowledgement in one commit. */
   readonly atomicScope?: object;
   /** Why the system cannot be reached just now. */
