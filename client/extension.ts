@@ -2,6 +2,7 @@ import type { ExtensionContext } from 'vscode';
 import { building } from './build/build.ts';
 import { debugging } from './debug/debugging.ts';
 import { diagram } from './diagram/diagram.ts';
+import { enactor } from './enactor/enactor.ts';
 import type { Feature } from './feature.ts';
 import { environmentPicker } from './language/environment.ts';
 import { startLanguageClient } from './language/language-client.ts';
@@ -19,6 +20,7 @@ const features: readonly Feature[] = [
   debugging,
   testing,
   diagram,
+  enactor,
   queues,
   starting,
 ];

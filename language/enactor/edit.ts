@@ -5,7 +5,7 @@ import { escapeXml } from '../formats/xml-writer.ts';
 import { spanOfField, type Diagram, type Field, type Item } from './diagram.ts';
 import { idSpaces } from './estate.ts';
 import { itemKinds, type ItemKind } from './items.ts';
-import { coreNamespace } from './recognise.ts';
+import { coreNamespace, toolsNamespace } from './recognise.ts';
 
 // Each function gives the edits for one change to one version of a file. Read the file again before the next.
 
@@ -16,8 +16,6 @@ export interface Position {
 
 /** By tag. A field that may repeat takes a list. */
 export type FieldValues = Readonly<Record<string, string | readonly string[] | undefined>>;
-
-const toolsNamespace = 'http://www.enactor.com/tools';
 
 export function changeField(field: Field, value: string): TextEdit {
   const { file, node } = field;

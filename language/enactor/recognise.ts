@@ -1,6 +1,7 @@
 import { itemKindOfTag } from './items.ts';
 
 export const coreNamespace = 'http://www.enactor.com/core';
+export const toolsNamespace = 'http://www.enactor.com/tools';
 
 export type EnactorFileKind = 'diagram' | 'properties';
 
