@@ -38,7 +38,13 @@ export function heldQueue(holder: string, projectFolder: string): string | undef
   const { root, problems } = parseYaml(file.text);
   const problem = problems.find(({ code }) => code !== 'leading-zero');
   if (problem) throw setupErrorAt(file, problem, problem.message);
-  const node = (entryOf(entryOf(root, 'queues')?.value, holder) ?? entryOf(root, `queues.${holder}`))?.value;
+  const queues = entryOf(root, 'queues')?.value;
+  const stray = [root, queues].find(
+    (each) => each?.kind === 'list' || (each?.kind === 'scalar' && each.value !== null),
+  );
+  if (stray)
+    throw setupErrorAt(file, stray, 'This must be lines of `NAME: VALUE`, with a plain space after the colon.');
+  const node = (entryOf(queues, holder) ?? entryOf(root, `queues.${holder}`))?.value;
   if (!node) return undefined;
   if (node.kind === 'scalar' && node.value !== null) return toText(node.value);
   throw setupErrorAt(file, node, `queues.${holder} must be a queue and its options, such as orders?durable=true.`);

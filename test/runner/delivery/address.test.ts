@@ -49,6 +49,7 @@ describe('option strings and holders', () => {
 
   it('refuses settings that it cannot read, and does not fall back to the default', () => {
     const refusal = (text) => () => addressOf(holder, { 'appSettings.yml': text });
+    assert.throws(refusal('queues:\n  orders:\u00A0a'), /appSettings\.yml:2:\d+: .*space/);
     assert.throws(refusal('queues:\n  orders: [a'), /appSettings\.yml:2:/);
     assert.throws(
       refusal('queues:\n  orders:\n    name: a'),
