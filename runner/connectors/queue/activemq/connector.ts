@@ -3,6 +3,7 @@ import { topicMatcher } from '../../../../language/flow/triggers/topic.ts';
 import { SetupError } from '../../../engine/failure.ts';
 import type { ConnectorContext } from '../../connection.ts';
 import type { Consumer, Delivery, Message, QueueConnector, QueueDepth, Send, Source } from '../contract.ts';
+import { optionWarner } from '../ignored-options.ts';
 import { Links, type Dial, type Link } from '../link.ts';
 import { serverAddress, type ServerAddress } from '../server-address.ts';
 import { topicHeader } from '../topics.ts';
@@ -26,6 +27,7 @@ class ActiveMq implements QueueConnector {
   readonly atomicScope = this;
   readonly #address: ServerAddress;
   readonly #links: Links;
+  readonly #checkOptions: ReturnType<typeof optionWarner>;
   /** Subscriptions that must be made before anything is sent. */
   readonly #unmade = new Set<Source>();
   /** The broker knows a temporary queue by another name, and only on the connection that made it. */
@@ -36,6 +38,7 @@ class ActiveMq implements QueueConnector {
   constructor(address: ServerAddress, context: ConnectorContext) {
     this.name = context.name;
     this.#address = address;
+    this.#checkOptions = optionWarner(context);
     this.#links = new Links(context, `ActiveMQ at ${address.host}:${address.port}`);
   }
 
@@ -52,11 +55,13 @@ class ActiveMq implements QueueConnector {
   }
 
   async send(sends: readonly Send[]): Promise<void> {
+    for (const { to } of sends) this.#checkOptions(to.options);
     const link = this.#replyQueues.get(sends[0]?.message.replyTo ?? '') ?? this.#sender;
     await (await link.ready()).store(sends);
   }
 
   async prepare(source: Source): Promise<void> {
+    this.#checkOptions(source.options);
     if (source.topic === undefined) return;
     this.#unmade.add(source);
     const { session } = this.#sender;

@@ -1,6 +1,7 @@
 import type { ConnectorOf } from '../../../../language/flow/connector.ts';
 import type { ConnectorContext } from '../../connection.ts';
-import type { Consumer, Delivery, Message, Options, QueueConnector, QueueDepth, Send, Source } from '../contract.ts';
+import type { Consumer, Delivery, Message, QueueConnector, QueueDepth, Send, Source } from '../contract.ts';
+import { optionWarner } from '../ignored-options.ts';
 import { Links, type Link } from '../link.ts';
 import { serverAddress, type ServerAddress } from '../server-address.ts';
 import { Publisher } from './publisher.ts';
@@ -22,7 +23,7 @@ class RabbitMq implements QueueConnector {
   readonly #links: Links;
   /** Declared before anything is sent, so that a broker that comes up late drops nothing for want of a subscription. */
   readonly #prepared = new Map<string, Source>();
-  readonly #unknownOptions = new Set<string>();
+  readonly #checkOptions: ReturnType<typeof optionWarner>;
   #publisher!: Link<Publisher>;
   /** Sends that wait for a connection or a declaration, behind which later ones must line up. */
   #line: Promise<unknown> | undefined;
@@ -32,6 +33,7 @@ class RabbitMq implements QueueConnector {
     this.#address = address;
     this.#queueType = queueType;
     this.#context = context;
+    this.#checkOptions = optionWarner(context, knownOption);
     this.#links = new Links(context, `RabbitMQ at ${address.host}:${address.port}`);
   }
 
@@ -143,13 +145,5 @@ class RabbitMq implements QueueConnector {
         throw error;
       });
     });
-  }
-
-  #checkOptions(options: Options = {}): void {
-    for (const name of Object.keys(options)) {
-      if (knownOption.test(name) || this.#unknownOptions.has(name)) continue;
-      this.#unknownOptions.add(name);
-      this.#context.log('warn', `Connector ${this.name} ignores the option "${name}", which it does not know.`);
-    }
   }
 }
