@@ -1,11 +1,11 @@
-import { lstatSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { basename, join, resolve } from 'node:path';
+import { readFileSync } from 'node:fs';
+import { basename, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { listed } from '../../language/rules/nearest.ts';
 import { toYaml } from '../../language/source/yaml-write.ts';
-import { SetupError } from '../engine/failure.ts';
 import { filesIn } from '../host/folders.ts';
 import { templates, type NewProject } from './init-templates.ts';
+import { nextSteps, writeProject } from './new-folder.ts';
 
 export interface InitFlags {
   readonly template: keyof typeof templates;
@@ -13,23 +13,15 @@ export interface InitFlags {
   readonly json?: boolean;
 }
 
-/** A new repository often has these already, and the project works without ours. */
-const optional = new Set(['README.md', '.gitignore']);
-
 export function init(given: string, { template, list, json }: InitFlags): void {
   if (list) return listTemplates(json);
   const folder = resolve(given);
-  const contents = contentsOf(templates[template].example, basename(folder));
-  const has = (name: string) => lstatSync(join(folder, name), { throwIfNoEntry: false }) !== undefined;
-  const inTheWay = [...contents.keys(), 'millrace.yml'].filter((name) => has(name) && !optional.has(name));
-  if (inTheWay.length > 0)
-    throw new SetupError(`${folder} already has ${listed(inTheWay, 'and')}. Nothing was written. Name another folder.`);
-
-  mkdirSync(folder, { recursive: true });
-  const files = [...contents.keys()].filter((name) => !has(name));
-  for (const name of files) writeFileSync(join(folder, name), contents.get(name)!, { flag: 'wx' });
-  const steps = [...(folder === resolve() ? [] : [`cd "${given}"`]), 'millrace test', 'millrace run'];
-  const lines = [`Wrote ${listed(files, 'and')} in ${folder}.`, '', 'Next:', ...steps.map((step) => `  ${step}`)];
+  const files = writeProject(folder, contentsOf(templates[template].example, basename(folder)));
+  const lines = [
+    `Wrote ${listed(files, 'and')} in ${folder}.`,
+    '',
+    ...nextSteps(given, 'millrace test', 'millrace run'),
+  ];
   console.log(json ? JSON.stringify({ folder, files } satisfies NewProject) : lines.join('\n'));
 }
 
@@ -38,8 +30,7 @@ function contentsOf(example: string, projectName: string): Map<string, string> {
   const source = fileURLToPath(new URL(`../examples/${example}`, import.meta.url));
   const contents = new Map(filesIn(source).map((path) => [basename(path), readFileSync(path, 'utf8')]));
   const name = toYaml({ name: projectName.replace(/[^\p{L}\p{M}\p{N} ._-]/gu, '') || example }).trimEnd();
-  contents.set('millrace.yaml', contents.get('millrace.yaml')!.replace(/^name: .*/m, name));
-  return contents.set('.gitignore', '.env\n.millrace/\n/build/\n');
+  return contents.set('millrace.yaml', contents.get('millrace.yaml')!.replace(/^name: .*/m, name));
 }
 
 function listTemplates(json = false): void {

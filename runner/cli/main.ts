@@ -6,6 +6,7 @@ import { SetupError } from '../engine/failure.ts';
 import { UsageError } from '../host/usage-error.ts';
 import { command, example, exitWith, projectCommand } from './command.ts';
 import { declareDevice } from './device-commands.ts';
+import { declareImport } from './import-commands.ts';
 import { templates } from './init-templates.ts';
 import { logFormats } from './log-output.ts';
 import { declareQueueCommands } from './queue-commands.ts';
@@ -87,6 +88,8 @@ function program(): Command {
   declareQueueCommands(millrace);
 
   declareDevice(millrace);
+
+  declareImport(millrace);
 
   const exporting = command(
     millrace,

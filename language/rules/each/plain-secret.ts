@@ -2,6 +2,7 @@ import type { QuickFix } from '../../diagnostic.ts';
 import { namesKeyFile } from '../../flow/auth.ts';
 import { nameOf, type ModelNode } from '../../flow/model.ts';
 import type { Project } from '../../project/project.ts';
+import { envLine } from '../../source/env-line.ts';
 import type { Span } from '../../source/span.ts';
 import type { YamlNode, YamlScalar } from '../../source/yaml-tree.ts';
 import { toText } from '../../values/value.ts';
@@ -76,13 +77,12 @@ function moveToEnv(
   variable: string,
   secret: string,
 ): QuickFix | undefined {
-  // A .env file has no escapes, so the value needs a kind of quote that it does not hold.
-  const quote = /^[\w+/=.@:-]*$/.test(secret) ? '' : ["'", '`'].find((mark) => !secret.includes(mark));
+  const line = envLine(variable, secret);
   const fix = replaceInScalar('Move the secret to .env', file, node, inner, `\${env.${variable}}`);
-  if (!fix || quote === undefined) return undefined;
+  if (!fix || !line) return undefined;
   const env = `${folder}${folder.includes('\\') ? '\\' : '/'}.env`;
   return {
     ...fix,
-    edits: [...fix.edits, { file: env, start: 0, end: 0, text: `${variable}=${quote}${secret}${quote}\n` }],
+    edits: [...fix.edits, { file: env, start: 0, end: 0, text: line }],
   };
 }

@@ -1,0 +1,23 @@
+import type { Imported, SourceText } from '../../language/import/result.ts';
+
+export type Importer = (sources: readonly SourceText[], projectName: string, flags: ReadonlySet<string>) => Imported;
+
+export interface Format {
+  readonly title: string;
+  readonly description: string;
+  readonly example: string;
+  /** Of the files that it reads, with no dot. */
+  readonly extensions: readonly string[];
+  /** Options of its own that are on or off, each with its description. */
+  readonly flags?: Readonly<Record<string, string>>;
+  readonly load: () => Promise<Importer>;
+}
+
+/** What `millrace import` reads, by the name of its subcommand. */
+export const formats: Readonly<Record<string, Format>> = {};
+
+/** What `millrace import --json` prints. */
+export interface ImportSummary extends Omit<Imported, 'files'> {
+  readonly folder: string;
+  readonly files: readonly string[];
+}

@@ -1,0 +1,63 @@
+import { statSync } from 'node:fs';
+import { basename, extname, resolve } from 'node:path';
+import { ImportError, type Imported, type Remark, type SourceText } from '../../language/import/result.ts';
+import { listed } from '../../language/rules/nearest.ts';
+import { SetupError } from '../engine/failure.ts';
+import { filesIn, foldersUnder } from '../host/folders.ts';
+import { readText } from '../host/load-project.ts';
+import { UsageError } from '../host/usage-error.ts';
+import type { Format, ImportSummary } from './import-formats.ts';
+import { nextSteps, writeProject } from './new-folder.ts';
+
+export interface ImportFlags {
+  readonly out: string;
+  readonly json?: boolean;
+}
+
+export async function importFiles(format: Format, paths: readonly string[], flags: ImportFlags): Promise<void> {
+  const folder = resolve(flags.out);
+  const sources = [...new Set(paths.flatMap((path) => filesAt(resolve(path), format)))].map(read);
+  const importer = await format.load();
+  const chosen = Object.entries(flags).flatMap(([flag, value]) => (value === true ? [flag] : []));
+  let imported: Imported;
+  try {
+    imported = importer(sources, basename(folder), new Set(chosen));
+  } catch (error) {
+    throw error instanceof ImportError ? new SetupError(`${error.message} Nothing was written.`) : error;
+  }
+  const summary = { ...imported, folder, files: writeProject(folder, imported.files) };
+  console.log(flags.json ? JSON.stringify(summary satisfies ImportSummary) : summaryText(summary, flags.out));
+}
+
+function filesAt(path: string, { extensions }: Format): string[] {
+  const found = statSync(path, { throwIfNoEntry: false });
+  if (!found) throw new UsageError(`There is no file or folder at ${path}.`);
+  if (!found.isDirectory()) return [path];
+  const isWanted = (file: string) => extensions.includes(extname(file).slice(1).toLowerCase());
+  const files = foldersUnder(path).flatMap(filesIn).filter(isWanted);
+  if (files.length === 0)
+    throw new UsageError(`${path} holds no ${listed(extensions.map((each) => `.${each}`))} file.`);
+  return files;
+}
+
+function read(path: string): SourceText {
+  return { name: basename(path), text: readText(path) };
+}
+
+function summaryText(
+  { folder, files, flows, notImported, notes, variables, environments }: ImportSummary,
+  out: string,
+) {
+  const section = (heading: string, remarks: readonly Remark[]) =>
+    remarks.length > 0 ? ['', heading, ...remarks.map(({ place, text }) => `  ${place}  ${text}`)] : [];
+  const lacksIgnore = variables.length > 0 && !files.includes('.gitignore');
+  return [
+    `Imported ${flows} ${flows === 1 ? 'flow' : 'flows'} into ${folder}: ${listed(files, 'and')}.`,
+    ...section('Not imported. Each is a notImported step, and an error until you replace it:', notImported),
+    ...section('To review:', notes),
+    ...(variables.length > 0 ? ['', `In .env: ${listed(variables, 'and')}. Fill in any that is empty.`] : []),
+    ...(lacksIgnore ? ['Make sure that your .gitignore lists .env.'] : []),
+    '',
+    ...nextSteps(out, 'millrace check', 'millrace run', ...environments.map((name) => `millrace run --env ${name}`)),
+  ].join('\n');
+}
