@@ -4,7 +4,6 @@ import {
   DebugAdapterExecutable,
   Disposable,
   Uri,
-  window,
   workspace,
   type DebugSession,
   type ExtensionContext,
@@ -22,7 +21,7 @@ export function launching(context: ExtensionContext, server: LanguageClient): Di
   return Disposable.from(
     debug.registerDebugConfigurationProvider('millrace', {
       resolveDebugConfiguration(folder, given) {
-        const program = given.program ?? openDiagram() ?? currentProjectPath(folder);
+        const program = given.program ?? currentProjectPath(folder);
         return program && { ...given, type: 'millrace', request: 'launch', name: given.name || 'Millrace', program };
       },
       async resolveDebugConfigurationWithSubstitutedVariables(folder, given) {
@@ -45,12 +44,6 @@ export function launching(context: ExtensionContext, server: LanguageClient): Di
     }),
     onEvent('millrace/blocked', offerToProceed),
   );
-}
-
-function openDiagram(): string | undefined {
-  const document = window.activeTextEditor?.document;
-  const isDiagram = document?.languageId === 'xml' && document.getText().includes('http://www.enactor.com/core');
-  return isDiagram && !document.isUntitled ? document.uri.fsPath : undefined;
 }
 
 async function offerToProceed(

@@ -80,7 +80,7 @@ export class RequestEditors implements Disposable {
     await workspaceState.update(stateKey(uri), target);
     if (!existsSync(uri.fsPath)) await workspace.fs.writeFile(uri, Buffer.from(await this.#sample(target)));
     const earlier = window.visibleTextEditors.find(({ document }) => workspaceState.get(stateKey(document.uri)));
-    await window.showTextDocument(uri, { viewColumn: earlier?.viewColumn ?? ViewColumn.Beside });
+    await window.showTextDocument(uri, { viewColumn: earlier?.viewColumn ?? ViewColumn.Beside, preview: false });
   }
 
   async #on(

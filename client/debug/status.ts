@@ -1,7 +1,7 @@
 import { commands, Disposable, StatusBarAlignment, ThemeColor, window, type DebugSession } from 'vscode';
 import { onEvent, type Sessions } from './sessions.ts';
 
-const refusal = 'The saved files cannot run, so the last good version is still running.';
+const refusal = 'The files that you saved cannot run, so the last good version was left running.';
 
 /** Shows where the project listens, and whether what runs is what was saved. */
 export function runnerStatus(sessions: Sessions): Disposable {

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { TestRunProfileKind, tests, Uri, workspace, type TestItem } from 'vscode';
+import { State } from 'vscode-languageclient/node';
 import type { TestFile } from '../../server/running/protocol.ts';
 import type { Feature } from '../feature.ts';
 import { StepCoverage } from './coverage.ts';
@@ -41,7 +42,10 @@ export const testing: Feature = (context, server) => {
     if (kind === 'Coverage')
       profile.loadDetailedCoverage = async (_, file) => (file instanceof StepCoverage ? file.steps : []);
   }
-  context.subscriptions.push(controller, server.onNotification('millrace/testsChanged', discover));
-  // The marks beside an open file's tests must be there before the panel has been opened.
-  discover().catch(() => undefined);
+  context.subscriptions.push(
+    controller,
+    server.onNotification('millrace/testsChanged', discover),
+    // The marks beside an open file's tests must be there before the panel has been opened.
+    server.onDidChangeState(({ newState }) => newState === State.Running && discover()),
+  );
 };

@@ -19,7 +19,7 @@ export function consoleSink(connection: Connection): LogSink {
     const { at, level } = record;
     connection.notify('output', {
       category: level === 'error' ? 'stderr' : level === 'warn' ? 'console' : 'stdout',
-      output: `${textLine(record, false)}\n`,
+      output: `${textLine({ ...record, at: undefined }, false)}\n`,
       ...(at && {
         source: { name: basename(at.$file.path), path: at.$file.path },
         line: lineOfPart(at).line + 1 + connection.base.line,

@@ -19,7 +19,7 @@ const longest = 100;
 export function sampleRequest(flow: Flow, project: Project): string {
   const { http, queue, topic, schedule, startup } = flow.trigger ?? {};
   const heading = `# A request for ${nameOf(flow)}.`;
-  if (!http && (schedule || startup)) return `${heading} Left empty, it runs with each param's default.\n`;
+  if (!http && (schedule || startup)) return `${heading}\n# Left empty, it runs with each param's default.\n`;
   const captures = capturesOf(http?.path ?? '');
   const params = paramsOf(flow, project);
   const contentType = (http ?? queue ?? topic)?.contentType;
@@ -40,9 +40,7 @@ export function sampleRequest(flow: Flow, project: Project): string {
   const notes = params.flatMap(({ name, value: { pattern } }) =>
     pattern === undefined ? [] : `# ${name} must match ${pattern.replace(/[\r\n]/g, ' ')}`,
   );
-  return [`${heading} It may have body, headers, query, path, contentType and auth.`, ...notes, toYaml(request)].join(
-    '\n',
-  );
+  return [heading, '# Fields: body, headers, query, path, contentType, auth.', ...notes, toYaml(request)].join('\n');
 }
 
 function sampleOf(name: string, param: Param): Value {

@@ -111,8 +111,8 @@ async function faultsOf(project: Project, title: string): Promise<{ message: str
   const test = project.tests.find((each) => nameOf(each) === title);
   if (error || !test) return [{ message: `The project has an error: ${error?.message}`, path: [] }];
   const { root } = project.files.find((file) => file === test.$file)!.document;
-  return (await runTest(project, test)).failures.map(({ message, span, expected }) => ({
-    message,
+  return (await runTest(project, test)).failures.map(({ message, span, expected, actual }) => ({
+    message: expected === undefined ? message : `${message} The run gave ${expected}, and the test ${actual}.`,
     path: expected === undefined ? [] : pathAt(root, span.start).slice(3),
   }));
 }

@@ -1,4 +1,5 @@
 import { isStep } from '../../../language/flow/parts.ts';
+import { isSecretName } from '../../../language/flow/secret-name.ts';
 import type { Step } from '../../../language/flow/step.ts';
 import { objectOf } from '../../../language/values/objects.ts';
 import { isList, isObject, type Bytes, type Value, type ValueObject } from '../../../language/values/value.ts';
@@ -22,7 +23,7 @@ export class TestDraft {
   readonly mocked = new Map<Step, Exchange[]>();
   readonly #trace: RunTrace;
   readonly #outcome: Outcome;
-  readonly #masker: Masker;
+  readonly #maskers: readonly Masker[];
 
   constructor(trace: RunTrace, history: History) {
     if (!trace.outcome) throw new Error(`${trace.name} has not ended yet.`);
@@ -30,7 +31,7 @@ export class TestDraft {
     this.#outcome = trace.outcome;
     const traces = new Set([...history.traces.filter(isStartup), trace]);
     for (const each of traces) for (const next of history.consumersOf(each.moments)) traces.add(next);
-    this.#masker = standingIn([...traces].map((each) => history.maskerOf(each)));
+    this.#maskers = [...traces].map((each) => history.maskerOf(each));
     for (const { part, exchanges } of [...traces].flatMap(({ moments }) => moments)) {
       if (isStep(part) && exchanges) this.mocked.set(part, [...(this.mocked.get(part) ?? []), ...exchanges]);
     }
@@ -70,14 +71,9 @@ export class TestDraft {
       body: await bodyOf(reply.body),
       sent: await each(sent, ({ http }) => http !== undefined),
     };
-    const hidden = (value: ValueObject) => masked(value, this.#masker);
-    return present({
-      flow: frame.flow.name,
-      now: new Date(time).toISOString(),
-      request: hidden(await this.#request()),
-      mocks: hidden(await each(mockOf)),
-      expect: hidden(present(expect)),
-    });
+    const parts = present({ request: await this.#request(), mocks: await each(mockOf), expect: present(expect) });
+    const hidden = masked(parts, standingIn(this.#maskers, new Set(namedSecrets(parts)))) as ValueObject;
+    return { flow: frame.flow.name, now: new Date(time).toISOString(), ...hidden };
   }
 
   async #request(): Promise<ValueObject> {
@@ -136,12 +132,20 @@ async function bodyOf(bytes: Bytes | undefined): Promise<Value> {
   return isList(value) || isObject(value) ? value : readLike('', bytes);
 }
 
+/** A test is shared with the team, so a field such as `password` counts as a secret whether or not a param says so. */
+function namedSecrets(value: Value): string[] {
+  if (!isList(value) && !isObject(value)) return [];
+  return Object.entries(value).flatMap(([name, field]) =>
+    typeof field === 'string' && isSecretName(name) ? field : namedSecrets(field),
+  );
+}
+
 /** A secret becomes a made-up one of the same shape, which still passes its param's checks. */
-function standingIn(maskers: readonly Masker[]): Masker {
+function standingIn(maskers: readonly Masker[], named: ReadonlySet<string>): Masker {
   return {
     mask(text) {
       const hidden = maskers.reduce((rest, masker) => masker.mask(rest), text);
-      if (hidden !== maskText) return hidden;
+      if (hidden !== maskText && !named.has(text)) return hidden;
       return text
         .replace(/\d/g, '1')
         .replace(/\p{Lu}/gu, 'X')

@@ -13,9 +13,9 @@ import type { Exchange, Moment, RunTrace } from '../trace.ts';
 export type NamedValues = Record<string, Value | undefined>;
 
 export async function valuesOfRun({ frame: { run }, outcome }: RunTrace): Promise<NamedValues> {
-  const { bytes, method, path, query, headers, auth, message, isUnprompted } = run.request;
+  const { bytes, method, path, query, headers, auth, message } = run.request;
   const request = { body: await readable(bytes), method, path, query, headers, auth, ...message };
-  return { Request: isUnprompted ? undefined : present(request), Response: outcome && (await responseOf(outcome)) };
+  return { ...present({ Request: present(request) }), Response: outcome && (await responseOf(outcome)) };
 }
 
 export async function responseOf({ reply: { status, headers, body }, failure }: Outcome): Promise<ValueObject> {

@@ -54,7 +54,7 @@ flows:
 `;
 
 const card = '4556737586899855';
-const payment = `{"amount":10.50,"card":"${card}"}`;
+const payment = `{"amount":10.50,"card":"${card}","password":"open-sesame"}`;
 
 describe('the history of runs', () => {
   const start = debugSessions();
@@ -143,7 +143,7 @@ describe('the history of runs', () => {
         writeFileSync(file, applyEdits(before, spans));
       }
       const saved = readFileSync(edits.at(-1).file, 'utf8');
-      assert.ok(!saved.includes(card));
+      assert.ok(!saved.includes(card) && !saved.includes('sesame'));
       assert.match(saved, /bodyIncludes:\n +reference: 9007199254740993\n +shop: north\n/);
       assert.match(saved, /- status: 503/);
       assert.match(readFileSync(session.file, 'utf8'), /- id: callCharges\r?\n {8}http: .* # charge/);
@@ -152,6 +152,18 @@ describe('the history of runs', () => {
       assert.match(stdout, /pay answers 200/);
     });
   }
+
+  it('saves no test that would fail, and says why', async () => {
+    const counting =
+      '  count:\n    steps:\n      - { when: cache.seen, stop: { error: SEEN } }\n      - cache: { seen: true }\n';
+    await begin((text) => text + counting);
+    await send('count', '');
+    await send('count', '');
+    await assert.rejects(
+      session.ask('millrace/runAsTest', (await under())[0].key),
+      /The run gave 422, and the test 204/,
+    );
+  });
 
   it('sends a request to every kind of trigger, and to a flow with none', async () => {
     await begin();
