@@ -14,7 +14,16 @@ export interface Format {
 }
 
 /** What `millrace import` reads, by the name of its subcommand. */
-export const formats: Readonly<Record<string, Format>> = {};
+export const formats: Readonly<Record<string, Format>> = {
+  openapi: {
+    title: 'OpenAPI',
+    description: 'Turn OpenAPI 3 or Swagger 2 into flows that serve it, or that call it.',
+    example: 'millrace import openapi shop.openapi.yaml --out shop',
+    extensions: ['yaml', 'yml', 'json'],
+    flags: { client: 'write a connector, with flows that call the API' },
+    load: async () => (await import('../../language/openapi/import.ts')).importOpenApi,
+  },
+};
 
 /** What `millrace import --json` prints. */
 export interface ImportSummary extends Omit<Imported, 'files'> {

@@ -99,6 +99,14 @@ function program(): Command {
   );
   projectCommand(
     exporting,
+    'openapi',
+    "Describe a project's HTTP flows as OpenAPI 3.0, to standard output.",
+    'millrace export openapi . > openapi.json',
+  )
+    .addOption(new Option('--format <name>', 'how it is written').choices(['json', 'yaml']).default('json'))
+    .action(async (path, flags) => exitWith((await import('./export-openapi.ts')).exportOpenApi(path, flags)));
+  projectCommand(
+    exporting,
     'svg',
     "Draw a file's flows, or a folder's project, to standard output.",
     'millrace export svg orders.flow.yaml --theme dark > orders.svg',
