@@ -11,7 +11,7 @@ import {
   window,
   type DebugSession,
 } from 'vscode';
-import type { RunEntry, RunState } from '../../runner/debug/protocol.ts';
+import type { Activity, RunEntry, RunState } from '../../runner/debug/protocol.ts';
 import type { Readouts } from '../debug/readouts.ts';
 import { ask, onEvent, type Sessions } from '../debug/sessions.ts';
 import { saveAsTest } from './save-as-test.ts';
@@ -42,17 +42,26 @@ const valueIcons: Record<string, string> = {
 /** The recent runs of the projects that are running. */
 export function runsView(sessions: Sessions, readouts: Readouts): Disposable {
   const changed = new EventEmitter<void>();
+  let runs: Row[] = [];
+  let steps: Activity['steps'] = [];
+  let shown = '';
   const view = window.createTreeView<Row>('millrace.runs', {
     showCollapseAll: true,
     treeDataProvider: {
       onDidChangeTreeData: changed.event,
       getTreeItem: itemOf,
-      getChildren: async (row) =>
-        row
-          ? rowsUnder(row.session, row)
-          : (await Promise.all([...sessions.all].map((each) => rowsUnder(each)))).flat(),
+      getChildren: (row) => (row ? rowsUnder(row.session, row) : runs),
     },
   });
+
+  /** VS Code drops a click that lands during a refresh, so it is made only when needed, with the runs at hand. */
+  async function refresh(): Promise<void> {
+    if (!view.visible) return;
+    runs = (await Promise.all([...sessions.all].map((each) => rowsUnder(each)))).flat();
+    const latest = JSON.stringify([runs.map(({ id, description }) => [id, description]), steps]);
+    if (latest !== shown) changed.fire();
+    shown = latest;
+  }
 
   async function open({ session, key, place, title }: Row): Promise<void> {
     const options = { preserveFocus: true, preview: true };
@@ -74,11 +83,15 @@ export function runsView(sessions: Sessions, readouts: Readouts): Disposable {
   return Disposable.from(
     changed,
     view,
-    onEvent('millrace/activity', () => changed.fire()),
+    view.onDidChangeVisibility(refresh),
+    onEvent('millrace/activity', (activity) => {
+      steps = activity.steps;
+      void refresh();
+    }),
     sessions.onDidChange(() => {
       void commands.executeCommand('setContext', 'millrace.isRunning', sessions.all.size > 0);
       void showInDiagram(undefined);
-      changed.fire();
+      void refresh();
     }),
     view.onDidChangeSelection(({ selection: [row] }) => showInDiagram(row)),
     commands.registerCommand('millrace.runs.open', open),

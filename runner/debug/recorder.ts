@@ -22,11 +22,9 @@ export interface TraceListener {
 export class Recorder implements Observer {
   listeners: TraceListener[] = [];
   readonly liveThreads = new Set<Thread>();
-  readonly #threads = new WeakMap<Frame, Thread>();
 
-  threadOf(frame: Frame): Thread {
-    const thread = this.#threads.get(frame);
-    if (!thread) throw new Error('A frame ran without having started.');
+  threadOf({ thread }: Frame): Thread {
+    if (!(thread instanceof Thread)) throw new Error('A frame ran without having started.');
     return thread;
   }
 
@@ -35,7 +33,7 @@ export class Recorder implements Observer {
     const staysOnThread = frame.kind === 'call' || frame.kind === 'handover';
     const thread =
       outer && staysOnThread ? outer : new Thread(outer?.trace ?? new RunTrace(frame), frame, outer?.current);
-    this.#threads.set(frame, thread);
+    frame.thread = thread;
     this.liveThreads.add(thread);
     if (!outer) for (const listener of this.listeners) listener.runStarted?.(thread.trace);
   }

@@ -81,6 +81,8 @@ export class Frame {
   suspended: readonly Transaction[];
   /** Top-level async steps that have started: true if a handler skipped them, and their own turn has not come since. */
   startedAsync: Map<Step, boolean> | undefined;
+  /** The debugger's own. In a WeakMap by frame, it would cost more in garbage collection than the run itself. */
+  thread: unknown;
 
   constructor(kind: FrameKind, run: Run, flow: CompiledFlow, parent?: Frame) {
     this.kind = kind;

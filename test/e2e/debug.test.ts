@@ -98,6 +98,7 @@ describe('debugging in VS Code', () => {
     await editor.screenshots('debug-runs');
     await page.keyboard.press('F5');
     await answer;
+    await row(/recordOrder #5.*ms/).waitFor();
     await editor.runCommand('Remove All Breakpoints');
     await row('Input').click();
     await editor.line('queue: orders.new').and(page.locator(':not(:has-text("publish"))')).waitFor();
