@@ -3,6 +3,7 @@ import { embeddedConnector } from './connectors/embedded.ts';
 import { fileConnector } from './connectors/folders.ts';
 import { httpConnector } from './connectors/http.ts';
 import { listenerConnector } from './connectors/listener.ts';
+import { databaseConnector, httpQueueConnector } from './connectors/plain-queues.ts';
 import { mysqlConnector, postgresConnector } from './connectors/sql-server.ts';
 import { sqliteConnector } from './connectors/sqlite.ts';
 import type { ModelNode } from './model.ts';
@@ -17,6 +18,8 @@ export const connectorTypes = {
   embedded: embeddedConnector,
   rabbitmq: rabbitmqConnector,
   activemq: activemqConnector,
+  database: databaseConnector,
+  'http-queue': httpQueueConnector,
   file: fileConnector,
 };
 export type ConnectorTypeName = keyof typeof connectorTypes;

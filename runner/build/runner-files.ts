@@ -9,8 +9,11 @@ type ModuleTable = Record<string, { readonly libraries: string[]; readonly lazy:
 export function runnerFiles(typesInUse: ReadonlySet<string>): Map<string, Buffer> {
   const bundle = fileURLToPath(new URL('.', import.meta.url));
   const table = JSON.parse(readFileSync(join(bundle, 'modules.json'), 'utf8')) as ModuleTable;
+  // Which driver a `database` connector loads may depend on the environment's variables.
+  const isUsed = (type: string, category: string) =>
+    typesInUse.has(type) || (category === 'sql' && typesInUse.has('database'));
   const unused = Object.entries(connectorTypes).flatMap(([type, { category }]) =>
-    (category === 'sql' || category === 'queue') && !typesInUse.has(type) ? [type] : [],
+    (category === 'sql' || category === 'queue') && !isUsed(type, category) ? [type] : [],
   );
   // `millrace queue` goes along, for looking after dead letters where the build runs.
   const modules = new Set(['runner/cli/run.ts', 'runner/cli/queue.ts', 'runner/cli/device.ts']);

@@ -29,6 +29,8 @@ const implementations: {
   embedded: () => import('./queue/embedded/connector.ts'),
   rabbitmq: () => import('./queue/rabbitmq/connector.ts'),
   activemq: () => import('./queue/activemq/connector.ts'),
+  database: () => import('./queue/database/connector.ts'),
+  'http-queue': () => import('./queue/http-queue/connector.ts'),
   file: () => import('./queue/file.ts'),
 };
 

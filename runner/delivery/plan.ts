@@ -56,7 +56,7 @@ export async function planFor(flow: CompiledFlow, trigger: Trigger, isTopic: boo
   return {
     flow,
     connector,
-    source: { queue, topic: isTopic ? name : undefined, options, prefetch, concurrency, files },
+    source: { queue, topic: isTopic ? name : undefined, options, prefetch, concurrency, isOrdered, files },
     deadLetter: trigger.deadLetter ?? defaultDeadLetter(queue),
     isOrdered,
     runs: redelivery.count === 'forever' ? Infinity : redelivery.count + 1,

@@ -100,6 +100,10 @@ export class Generation {
     return [...this.#opened];
   }
 
+  hasOpened(connector: string): boolean {
+    return this.#connections.has(connector);
+  }
+
   uses(connection: Connection): boolean {
     return this.#opened.has(connection);
   }

@@ -17,30 +17,23 @@ export type AuthContext = Pick<ConnectorContext, 'clock' | 'log' | 'secrets' | '
 const anonymous = { user: null, claims: null };
 
 export async function inboundAuth(auth: Auth, context: AuthContext): Promise<CheckCaller> {
-  const matcher = (secret: string, field: string, prefix = '') => {
+  const filled = (secret: string, field: string) => {
     // Most likely a variable that is not set, and it would let anyone in.
     if (secret === '') throw new SetupError(`The \`${field}\` of the auth \`${nameOf(auth)}\` is empty.`);
-    return matcherOf(prefix + secret);
+    return secret;
   };
   switch (auth.type) {
-    case 'basic': {
-      const matches = matcher(auth.password, 'password', `${auth.username}:`);
-      context.secrets.add(basicCredentials(auth.username, auth.password));
-      return (headers) => {
-        const given = Buffer.from(credentialsIn(headers, 'basic') ?? '', 'base64').toString();
-        if (matches(given)) return { user: auth.username, claims: null };
-        throw unauthorized('The user name or password is missing or wrong.', 'Basic realm="api", charset="UTF-8"');
-      };
-    }
+    case 'basic':
+      return basicCheck(auth.username, filled(auth.password, 'password'), context.secrets);
     case 'bearer': {
-      const matches = matcher(auth.token, 'token');
+      const matches = matcherOf(filled(auth.token, 'token'));
       return (headers) => {
         if (matches(credentialsIn(headers, 'bearer'))) return anonymous;
         throw unauthorized('The bearer token is missing or wrong.', 'Bearer');
       };
     }
     case 'apiKey': {
-      const matches = matcher(auth.key, 'key');
+      const matches = matcherOf(filled(auth.key, 'key'));
       const { header = defaultKeyHeader, query: parameter } = auth;
       const place = parameter === undefined ? `header ${header}` : `query parameter ${parameter}`;
       return (headers, query) => {
@@ -57,6 +50,16 @@ export async function inboundAuth(auth: Auth, context: AuthContext): Promise<Che
     case 'oauth2':
       throw new SetupError(`The auth \`${nameOf(auth)}\` is for outbound calls. To check OAuth 2 tokens, use \`jwt\`.`);
   }
+}
+
+export function basicCheck(username: string, password: string, secrets: AuthContext['secrets']) {
+  const matches = matcherOf(`${username}:${password}`);
+  secrets.add(basicCredentials(username, password));
+  return (headers: IncomingHttpHeaders): ValueObject => {
+    const given = Buffer.from(credentialsIn(headers, 'basic') ?? '', 'base64').toString();
+    if (matches(given)) return { user: username, claims: null };
+    throw unauthorized('The user name or password is missing or wrong.', 'Basic realm="api", charset="UTF-8"');
+  };
 }
 
 export function basicCredentials(username: string, password: string): string {

@@ -24,5 +24,10 @@ export async function prepareTriggers(
   if (generation.project.estate) {
     prepared.unshift(await (await import('../enactor/queue-connectors.ts')).prepareQueueConnectors(generation));
   }
+  const servers = [...generation.project.connectors].flatMap(([name, each]) =>
+    'listen' in each && each.listen ? [name] : [],
+  );
+  if (servers.length > 0)
+    prepared.push(await (await import('./queue-servers.ts')).prepareQueueServers(generation, servers));
   return prepared;
 }

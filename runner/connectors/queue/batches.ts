@@ -1,3 +1,5 @@
+import type { Send } from './contract.ts';
+
 /**
  * Does work on one batch at a time, in order: what is added meanwhile makes up the next. So one flush to disk, or one
  * round trip, serves many callers. If the work fails, all in its batch fail.
@@ -31,4 +33,15 @@ export class Batches<Item> {
   async idle(): Promise<void> {
     await this.#latest;
   }
+}
+
+/** For `Batches` of sends: whether the next would take a batch past a count of items or a size of bodies. */
+export function overflows(most: { readonly count: number; readonly bytes: number }) {
+  type Item = { readonly sends: readonly Send[] };
+  const sizeOf = ({ sends }: Item) => sends.reduce((sum, { message }) => sum + message.body.length, 0);
+  let bytes = 0;
+  return (items: readonly Item[], next: Item): boolean => {
+    bytes = (items.length === 1 ? sizeOf(items[0]!) : bytes) + sizeOf(next);
+    return items.length >= most.count || bytes > most.bytes;
+  };
 }

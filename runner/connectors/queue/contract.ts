@@ -53,6 +53,8 @@ export interface Source {
   readonly prefetch: number;
   /** How many of them are worked on at a time. */
   readonly concurrency: number;
+  /** The flow is `ordered`. A system that can should hand out nothing while another consumer holds a message. */
+  readonly isOrdered?: boolean;
   /** A queue for replies, which lasts only as long as its consumer. */
   readonly temporary?: boolean;
   /** Given only to a connector that `streams`. */
@@ -119,6 +121,10 @@ export interface QueueConnector extends Connection {
   prepare(source: Source): Promise<void>;
   /** Hands out messages in queue order until it is closed, across outages. Resolves even while down. */
   consume(source: Source, receive: (delivery: Delivery) => void): Promise<Consumer>;
+
+  /** Lets other runners reach its queues, until `stopServing`. */
+  serve?(): Promise<void>;
+  stopServing?(): void;
 
   /** The names of its durable subscriptions, where the system can tell. */
   subscriptions?(): Promise<string[]>;

@@ -1,6 +1,6 @@
 import { hash, randomUUID } from 'node:crypto';
 
-const replyPrefix = 'millrace.reply.';
+export const replyPrefix = 'millrace.reply.';
 
 export const newReplyQueue = () => `${replyPrefix}${randomUUID()}`;
 export const isReplyQueue = (name: string) => name.startsWith(replyPrefix);

@@ -13,7 +13,7 @@ export async function open(_settings: unknown, context: ConnectorContext): Promi
   return new Embedded(context.name, Broker.of(await Store.open(context), context.log));
 }
 
-class Embedded implements QueueConnector {
+export class Embedded implements QueueConnector {
   readonly name: string;
   readonly delays = true;
   readonly atomicScope: Store;

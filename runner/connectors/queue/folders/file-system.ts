@@ -10,8 +10,6 @@ export interface Stat {
 export interface Entry {
   readonly name: string;
   readonly isFolder: boolean;
-  /** Where a listing gives just what `stat` would. */
-  readonly stat?: Stat | undefined;
 }
 
 /** What folder queues need of a disk or a server. Paths start at the connector's root, and are parted by `/`. */

@@ -1,6 +1,6 @@
 import type { Delivery, Message } from '../contract.ts';
 import { isSame, type Entry, type FileSystem, type Stat } from './file-system.ts';
-import { isByProduct, isHidden, nameBeside, nextStamp, ownFolder, stampIn } from './names.ts';
+import { isByProduct, isHidden, nameBeside, nextStamp, stampIn } from './names.ts';
 import { noteName, notesFolder, propertiesByName, readNote, sentAtOf } from './notes.ts';
 
 /** What the parts of one connector share. */
@@ -12,12 +12,6 @@ export interface Folders {
 }
 
 export const isMessage = ({ name, isFolder }: Entry) => !isFolder && !isHidden(name) && !isByProduct(name);
-
-/** The notes of a folder whose entries these are. A note is written before its file, so it must be listed after. */
-export async function notesAmong(files: FileSystem, folder: string, entries: readonly Entry[]): Promise<Set<string>> {
-  const notes = entries.some(({ name }) => name === ownFolder) ? await files.list(notesFolder(folder)) : [];
-  return new Set(notes.map(({ name }) => name));
-}
 
 /** Oldest first, and then by name. */
 export function inOrder(a: FoundFile, b: FoundFile): number {
@@ -38,13 +32,12 @@ export class FoundFile {
   readonly #folder: string;
   #note: string | undefined;
 
-  constructor(folders: Folders, folder: string, { name, stat }: Entry) {
+  constructor(folders: Folders, folder: string, name: string) {
     this.#folders = folders;
     this.#folder = folder;
     this.name = name;
     this.path = `${folder}/${name}`;
     this.stamp = stampIn(name);
-    this.stat = stat;
   }
 
   get order(): number {

@@ -1,6 +1,7 @@
 import { hash } from 'node:crypto';
 import { typeOfFile } from '../../../codecs/file-types.ts';
 import type { Message } from '../contract.ts';
+import { messageProperties } from '../message-json.ts';
 import { idFromContent } from '../messages.ts';
 import type { Stat } from './file-system.ts';
 import { idInName, ownFolder, plainName, stampIn } from './names.ts';
@@ -45,11 +46,9 @@ export function noteFor(name: string, message: Message, fileName: string | undef
 }
 
 export function readNote(note: Buffer, byName: Properties): Properties {
-  const read = JSON.parse(note.toString()) as Partial<Properties> & { version?: unknown };
+  const read = JSON.parse(note.toString()) as { version?: unknown };
   if (read.version !== version) throw new Error(`its note is of format ${String(read.version)}, not ${version}`);
-  const { id = byName.id, anonymous = false, headers = {}, fileName = byName.fileName } = read;
-  const { contentType, correlationId, replyTo, key } = read;
-  return { id, anonymous, headers, contentType, correlationId, replyTo, key, fileName };
+  return { id: byName.id, fileName: byName.fileName, ...messageProperties(read) };
 }
 
 export const sentAtOf = (name: string, { modified }: Stat) => Math.floor((stampIn(name) ?? modified * 1000) / 1000);

@@ -1,8 +1,8 @@
 import picomatch from 'picomatch';
 import { isSame, mapFew, type Entry, type FileSystem, type Stat } from './file-system.ts';
-import { FoundFile, inOrder, isMessage, notesAmong, type Folders } from './found.ts';
+import { FoundFile, inOrder, isMessage, type Folders } from './found.ts';
 import { plainName, stampIn } from './names.ts';
-import { keyOfNote, noteKey } from './notes.ts';
+import { keyOfNote, noteKey, notesFolder } from './notes.ts';
 
 export const defaultMinAge = 2000;
 
@@ -39,9 +39,9 @@ export class Scanner {
   /** With `onlyWatched`, it looks again at the files that were not whole, and at no new one. */
   async scan(files: FileSystem, onlyWatched = false): Promise<Scan> {
     const { entries, notes } = await this.#list(files, onlyWatched);
-    const found = entries.map((entry) => new FoundFile(this.#folders, this.#folder, entry));
+    const found = entries.map((entry) => new FoundFile(this.#folders, this.#folder, entry.name));
     const others = found.filter(({ stamp }) => stamp === undefined);
-    await mapFew(others, async (file) => (file.stat ??= await files.stat(file.path)));
+    await mapFew(others, async (file) => (file.stat = await files.stat(file.path)));
 
     const noted = new Set([...notes].map(keyOfNote));
     const ready = found.filter(({ stamp }) => stamp !== undefined);
@@ -87,6 +87,8 @@ export class Scanner {
     const entries = second.filter(
       (entry) => first.has(entry.name) || ((stampIn(entry.name) ?? Infinity) <= latest && isNew(entry)),
     );
-    return { entries, notes: await notesAmong(files, folder, second) };
+    // A note is written before its file, so it must be listed after.
+    const notes = await files.list(notesFolder(folder));
+    return { entries, notes: new Set(notes.map(({ name }) => name)) };
   }
 }

@@ -7,7 +7,7 @@ const abandonedAfter = 2 * 86_400_000;
 
 /** Removes the temporary files that crashes left, and the notes of files that other programs took. */
 export async function sweep(files: FileSystem, folder: string): Promise<void> {
-  const statOf = async (parent: string, { name, stat }: Entry) => stat ?? files.stat(`${parent}/${name}`);
+  const statOf = (parent: string, { name }: Entry) => files.stat(`${parent}/${name}`);
   const abandoned = async (parent: string, entries: readonly Entry[]) => {
     const stats = await mapFew(entries, (entry) => statOf(parent, entry));
     return entries.filter((_, index) => (stats[index]?.modified ?? Infinity) < Date.now() - abandonedAfter);
