@@ -100,7 +100,11 @@ export class MessageDocuments {
 
   #lenses(document: TextDocument): CodeLens[] {
     const lens = (title: string, command: string, subject: unknown) =>
-      new CodeLens(new Range(0, 0, 0, 0), { title, command: `millrace.queues.${command}`, arguments: [subject] });
+      new CodeLens(new Range(0, 0, 0, 0), {
+        title: title.replace(') ', ')\u00A0'),
+        command: `millrace.queues.${command}`,
+        arguments: [subject],
+      });
     const draft = this.#drafts.get(`${document.uri}`);
     const { row } = this.#opened.get(`${document.uri}`) ?? {};
     if (!row) return draft ? [lens(draft.label, 'submit', document)] : [];

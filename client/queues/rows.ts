@@ -96,7 +96,8 @@ function messageItem(row: MessageRow): TreeItem {
   const failure =
     deadLetter && `${deadLetter.reason}\nFrom ${deadLetter.source}, after ${counted(deadLetter.attempts, 'run')}\n`;
   return {
-    label: deadLetter?.reason || body,
+    // Most reasons start with the same few codes, and the view is narrow.
+    label: deadLetter?.reason.replace(/^[A-Z_]+: /, '') || body,
     description: deadLetter ? body : sent,
     tooltip: [failure, body, [contentType, sent].filter(Boolean).join(' · '), id].filter(Boolean).join('\n'),
     iconPath: new ThemeIcon('mail'),

@@ -1,6 +1,7 @@
-import { commands, debug, Disposable, window, workspace, type DebugSession, type ExtensionContext } from 'vscode';
+import { commands, Disposable, window, workspace, type ExtensionContext } from 'vscode';
 import type { LanguageClient } from 'vscode-languageclient/node';
 import type { WatchState } from '../../runner/cli/queue/protocol.ts';
+import { Sessions } from '../debug/sessions.ts';
 import { onDidChooseEnvironment } from '../language/environment.ts';
 import { flagsOf, targetInEditor, targetOfSession, type Target } from './target.ts';
 import { QueueTree } from './tree.ts';
@@ -13,7 +14,7 @@ export class QueuesView {
   readonly #context: ExtensionContext;
   readonly #server: LanguageClient;
   readonly #listeners: Disposable;
-  #sessions: DebugSession[] = [];
+  readonly #sessions = new Sessions();
   #target: Target | undefined;
   #files: readonly string[] = [];
   #watcher: WatchProcess | undefined;
@@ -30,14 +31,8 @@ export class QueuesView {
       window.onDidChangeActiveTextEditor(aim),
       workspace.onDidGrantWorkspaceTrust(aim),
       onDidChooseEnvironment(aim),
-      debug.onDidStartDebugSession((session) => {
-        if (session.type === 'millrace') this.#sessions.push(session);
-        aim();
-      }),
-      debug.onDidTerminateDebugSession(({ id }) => {
-        this.#sessions = this.#sessions.filter((session) => session.id !== id);
-        aim();
-      }),
+      this.#sessions,
+      this.#sessions.onDidChange(aim),
     );
     aim();
   }
@@ -57,7 +52,7 @@ export class QueuesView {
 
   async #aim(): Promise<void> {
     const turn = ++this.#aims;
-    const session = this.#sessions.at(-1);
+    const session = [...this.#sessions.all].at(-1);
     // Its data folder is remembered after it ends, even if the view was hidden all the while.
     if (session) this.#target = targetOfSession(session);
     if (!this.#view.visible || !workspace.isTrusted) return this.#stop();

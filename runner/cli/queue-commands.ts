@@ -34,7 +34,7 @@ export function declareQueueCommands(millrace: Command): void {
 
   verb('peek', 'Show the first messages of a queue, and leave them there.', 'orders.new.dlq --limit 3')
     .argument('<queue>')
-    .option('--limit <count>', 'how many to look at (default: 10, or 1000 with --id)', parseCount)
+    .option('--limit <count>', 'how many to look at (default: 10, or 1000 with --id or --source)', parseCount)
     .addOption(idOption())
     .addOption(sourceOption())
     .addOption(new Option('--raw', 'write just the body of the first, byte for byte').conflicts('json'))

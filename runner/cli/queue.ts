@@ -49,7 +49,7 @@ export async function watch(flags: ProjectFlags): Promise<void> {
 
 export function peek(name: string, flags: ProjectFlags & Selection & { limit?: number; raw?: boolean }): Promise<void> {
   return withQueues(flags, async (queues) => {
-    const { id, limit = id === undefined ? 10 : 1000 } = flags;
+    const { id, source, limit = (id ?? source) === undefined ? 10 : 1000 } = flags;
     const first = await browse(queues, await queues.find(name, flags.connector), limit);
     const messages = first.filter((message) => isSelected(message, flags));
     const isCut = first.length === limit;

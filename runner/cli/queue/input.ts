@@ -1,4 +1,5 @@
 import { isUtf8 } from 'node:buffer';
+import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { extname } from 'node:path';
 import { createInterface } from 'node:readline/promises';
@@ -19,6 +20,9 @@ const typesByEnding: Readonly<Record<string, string>> = {
 
 export async function readBody(text: string | undefined, file: string | undefined): Promise<Buffer> {
   if (text !== undefined && file !== undefined) throw new UsageError('Give a body or --file, not both.');
+  const named = text?.replace(/^@/, '');
+  if (named && extname(named).toLowerCase() in typesByEnding && existsSync(named))
+    throw new UsageError(`${named} is a file. To send what it holds, write --file before it.`);
   if (text !== undefined && text !== '-') return Buffer.from(text);
   if (file !== undefined && file !== '-') return readFile(file);
   if (process.stdin.isTTY) throw new UsageError('Give the body after the queue, with --file, or through a pipe.');

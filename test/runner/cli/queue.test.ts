@@ -77,7 +77,7 @@ describe('the queue command, on embedded queues', () => {
   });
 
   it('destroys nothing without being told to, and explains mistakes', async () => {
-    const { attempt, queue } = desk();
+    const { attempt, queue } = desk({ 'order.json': '{}' });
     const { id } = await queue('send', 'orders.new', '{}', '--json');
     const refusals: [string[], number, RegExp][] = [
       [['purge', 'orders.new'], 2, /Add --yes/],
@@ -85,6 +85,7 @@ describe('the queue command, on embedded queues', () => {
       [['delete', 'orders.new', 'other', '--yes'], 1, /No message other is waiting/],
       [['move', 'orders.new', 'orders.new'], 2, /the same/],
       [['peek', 'orders.nwe'], 1, /Did you mean `orders.new`/],
+      [['send', 'orders.new', 'order.json'], 2, /--file/],
       [['replay', 'orders.new', '--body', '{}'], 2, /--id/],
     ];
     for (const [args, code, complaint] of refusals) {
