@@ -1,5 +1,6 @@
 import { entryOf, type YamlNode } from '../source/yaml-tree.ts';
 import { definitions } from './files.ts';
+import { scalarAs } from './scalars.ts';
 import type { Shape } from './shape.ts';
 
 export function resolved(shape: Shape): Shape {
@@ -34,5 +35,6 @@ function fits(shape: Shape, node: YamlNode): boolean {
   if (node.kind !== 'scalar') return containerOf(shape) === node.kind;
   if (shape.form === 'choice') return shape.options.some((option) => option === node.value);
   if (shape.form === 'boolean') return typeof node.value === 'boolean';
+  if (shape.form === 'duration') return scalarAs(shape, node.value) !== undefined;
   return !containerOf(shape);
 }
