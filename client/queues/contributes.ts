@@ -4,7 +4,7 @@ const view = 'millrace.queues';
 const on = (item: string) => `view == ${view} && viewItem =~ /\\b(${item})\\b/`;
 const whenTrusted = { category: 'Millrace', enablement: 'isWorkspaceTrusted' } as const;
 
-/** These need a queue or a message, so the palette leaves them out. */
+/** These need a row of the view, so the palette leaves them out. */
 const itemCommands = [
   { command: 'millrace.queues.send', title: 'Send Message…', icon: '$(send)', on: 'queue', inline: true },
   { command: 'millrace.queues.retry', title: 'Retry', icon: '$(redo)', on: 'deadLetter', inline: true },
@@ -15,6 +15,14 @@ const itemCommands = [
   { command: 'millrace.queues.delete', title: 'Delete…', icon: '$(trash)', on: 'message', inline: true, last: true },
   { command: 'millrace.queues.purge', title: 'Delete All Messages…', on: 'filled', last: true },
   { command: 'millrace.queues.unsubscribe', title: 'Drop Subscription…', on: 'orphan', last: true },
+  {
+    command: 'millrace.queues.offline',
+    title: 'Take Offline',
+    icon: '$(debug-disconnect)',
+    on: 'online',
+    inline: true,
+  },
+  { command: 'millrace.queues.online', title: 'Bring Online', icon: '$(plug)', on: 'offline', inline: true },
 ] as const;
 
 export const contributes: Contribution = {

@@ -70,7 +70,7 @@ export class MessageDocuments {
     const { body, contentType = '' } = (await this.#actions.read(row)) ?? {};
     if (body === undefined) {
       throw new Error(
-        'This body is not UTF-8 text. Save it with "millrace queue peek --raw", and retry it with "millrace queue replay --file".',
+        'This body is too large, or not UTF-8 text. Save it with "millrace queue peek --raw", and retry it with "millrace queue replay --file".',
       );
     }
     const submit = async (document: TextDocument) => {

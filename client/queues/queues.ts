@@ -2,7 +2,7 @@ import { CancellationError, commands, window, type TextDocument } from 'vscode';
 import type { Feature } from '../feature.ts';
 import { QueueActions } from './actions.ts';
 import { MessageDocuments } from './documents.ts';
-import type { MessageRow, QueueRow } from './rows.ts';
+import type { ConnectorRow, MessageRow, QueueRow } from './rows.ts';
 import { QueuesView } from './view.ts';
 
 export const queues: Feature = (context, server) => {
@@ -20,11 +20,15 @@ export const queues: Feature = (context, server) => {
     });
   const removing = (name: string, action: (row: MessageRow) => Promise<boolean>) =>
     register(name, async (row: MessageRow) => (await action(row)) && documents.close(row));
+  const toggleDevice = ({ target, state }: ConnectorRow) =>
+    commands.executeCommand('millrace.toggleDevice', { ...target, device: state.name });
 
   context.subscriptions.push(
     view,
     documents.register(),
     register('refresh', () => view.refresh()),
+    register('offline', toggleDevice),
+    register('online', toggleDevice),
     register('more', (queue: QueueRow) => view.tree.listMore(queue)),
     register('send', (queue: QueueRow) => documents.compose(queue)),
     register('retryAll', (queue: QueueRow) => actions.retryAll(queue)),

@@ -5,6 +5,7 @@ import type { Target } from './target.ts';
 
 export interface ConnectorRow {
   readonly kind: 'connector';
+  readonly target: Target;
   readonly state: ConnectorState;
   readonly queues: readonly QueueRow[];
 }
@@ -48,17 +49,19 @@ export function depthText({ depth, atLeast }: QueueState): string {
   return depth === null ? 'not counted' : `${depth.toLocaleString()}${atLeast ? '+' : ''}`;
 }
 
-function connectorItem({ state: { name, type, problem, queues } }: ConnectorRow): TreeItem {
+function connectorItem({ state: { name, type, problem, queues, device } }: ConnectorRow): TreeItem {
   const isConnecting = !problem && !queues;
   return {
     id: JSON.stringify([name]),
     label: name,
-    description: [type, problem && 'down', isConnecting && 'connecting…'].filter(Boolean).join(' · '),
+    description: [device ?? type, problem && 'down', isConnecting && 'connecting…'].filter(Boolean).join(' · '),
     tooltip: problem,
-    iconPath: problem
-      ? new ThemeIcon('debug-disconnect', errorColour)
-      : new ThemeIcon(isConnecting ? 'loading~spin' : 'server'),
+    iconPath:
+      problem || device === 'offline'
+        ? new ThemeIcon('debug-disconnect', problem ? errorColour : warningColour)
+        : new ThemeIcon(isConnecting ? 'loading~spin' : device ? 'vm' : 'server'),
     collapsibleState: Collapse.Expanded,
+    contextValue: device,
   };
 }
 
@@ -66,7 +69,7 @@ function queueItem({ state }: QueueRow): TreeItem {
   const { connector, name, depth, delayed, role, flows } = state;
   const isFilled = depth !== 0;
   const about = {
-    queue: flows.length > 0 ? `Read by ${flows.join(', ')}.` : 'No flow of this project reads it.',
+    queue: flows.length > 0 ? `Read by ${flows.join(', ')}.` : '',
     deadLetters: 'Holds messages that failed for the last time.',
     orphan: 'A subscription that no flow reads. It still gathers messages.',
   };
@@ -81,7 +84,7 @@ function queueItem({ state }: QueueRow): TreeItem {
     description: [depthText(state), delayed && `${delayed.toLocaleString()} delayed`, role === 'orphan' && 'orphaned']
       .filter(Boolean)
       .join(' · '),
-    tooltip: `${name}\n${about[role]}`,
+    tooltip: `${name}\n${about[role]}`.trim(),
     accessibilityInformation: { label: `${name}, depth ${depthText(state)}` },
     iconPath: icons[role],
     collapsibleState: isFilled ? Collapse.Collapsed : Collapse.None,

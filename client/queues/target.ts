@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { Uri, window, workspace, type DebugSession, type ExtensionContext } from 'vscode';
 import type { LanguageClient } from 'vscode-languageclient/node';
+import { looksLikeDiagram } from '../enactor/diagram-document.ts';
 import { environmentOf } from '../language/environment.ts';
 
 /** Whose queues are shown. Each row keeps its own, so that an action never lands in an environment chosen later. */
@@ -29,7 +30,8 @@ export async function targetInEditor(
   files: readonly string[],
 ): Promise<Target | undefined> {
   const document = window.activeTextEditor?.document;
-  const open = document?.languageId === 'millrace' && document.uri.scheme === 'file' ? document.uri.fsPath : undefined;
+  const isFlowFile = document?.languageId === 'millrace' && document.uri.scheme === 'file';
+  const open = document && (isFlowFile || looksLikeDiagram(document)) ? document.uri.fsPath : undefined;
   const kept = open === undefined || files.includes(open) ? shown : undefined;
   const project = kept?.project ?? open ?? (await outermostProject());
   if (project === undefined) return undefined;

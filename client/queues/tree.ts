@@ -74,7 +74,7 @@ export class QueueTree implements TreeDataProvider<Row> {
 
 function connectorRow(state: ConnectorState, { target }: WatchProcess): ConnectorRow {
   const queues = (state.queues ?? []).map((queue): QueueRow => ({ kind: 'queue', target, state: queue, limit: page }));
-  return { kind: 'connector', state, queues };
+  return { kind: 'connector', target, state, queues };
 }
 
 function outline(states: readonly ConnectorState[]): string {

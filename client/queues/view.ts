@@ -16,6 +16,7 @@ export class QueuesView {
   readonly #listeners: Disposable;
   readonly #sessions = new Sessions();
   #target: Target | undefined;
+  #shownFlags: string | undefined;
   #files: readonly string[] = [];
   #watcher: WatchProcess | undefined;
   #aims = 0;
@@ -60,11 +61,15 @@ export class QueuesView {
       ? this.#target
       : await targetInEditor(this.#context, this.#server, this.#target, this.#files);
     if (turn !== this.#aims) return;
-    if (target && this.#watcher && `${flagsOf(target)}` === `${flagsOf(this.#watcher.target)}`) return;
+    const flags = target && flagsOf(target).join();
+    const isSame = flags !== undefined && flags === this.#shownFlags;
+    if (isSame && this.#watcher) return;
     this.#stop();
     this.#target = target;
+    this.#shownFlags = flags;
     this.#watcher = target && new WatchProcess(this.#context, target, (state) => this.#show(state));
-    this.#show({ connectors: [] });
+    // Rows of the same queues stay until fresh ones come, so that the view does not blink.
+    if (!isSame) this.#show({ connectors: [] });
   }
 
   #stop(): void {

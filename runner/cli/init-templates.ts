@@ -21,6 +21,16 @@ export const templates = {
     description: 'Stores SOAP requests, then feeds two systems. Embedded, or on RabbitMQ or ActiveMQ.',
     example: 'contacts',
   },
+  files: {
+    title: 'Scheduled file import',
+    description: 'Loads CSV files from a folder into a database, and writes a file of the rejected rows.',
+    example: 'price-import',
+  },
+  enactor: {
+    title: 'Enactor estate',
+    description: 'Runs a connection diagram: a till, a back office and an estate manager.',
+    example: 'estate',
+  },
 } satisfies Record<string, Template>;
 
 export interface NewProject {

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { basename } from 'node:path';
+import { pipeline } from 'node:stream/promises';
 import { counted } from '../../language/graph/draw/text.ts';
 import { limits } from '../../language/limits.ts';
 import { ownHeaders } from '../delivery/headers.ts';
@@ -7,7 +8,7 @@ import { SetupError } from '../engine/failure.ts';
 import { UsageError } from '../host/usage-error.ts';
 import { oneLine } from './log-output.ts';
 import { confirm, likelyType, readBody, warnIfUnreadable } from './queue/input.ts';
-import { browse, dispatch, isSelected, prepareConsumers, store, withoutHeaders } from './queue/messages.ts';
+import { browse, dispatch, isSelected, prepareConsumers, store, withBody, withoutHeaders } from './queue/messages.ts';
 import type { Selection } from './queue/messages.ts';
 import { depthTable, messageText, shown } from './queue/output.ts';
 import { ProjectQueues, type ProjectFlags } from './queue/project-queues.ts';
@@ -55,7 +56,7 @@ export function peek(name: string, flags: ProjectFlags & Selection & { limit?: n
     const isCut = first.length === limit;
     const none = `There is no ${first.length > 0 || id ? 'such ' : ''}message ${isCut ? `among the first ${limit} ` : ''}on ${name}.`;
     if (messages.length === 0 && (id !== undefined || flags.raw)) throw new SetupError(none);
-    if (flags.raw) process.stdout.write(messages[0]!.body);
+    if (flags.raw) await pipeline(messages[0]!.unread?.pieces() ?? [messages[0]!.body], process.stdout, { end: false });
     else if (flags.json) console.log(JSON.stringify(messages.map(shown)));
     else {
       console.log(messages.map(messageText).join('\n---\n') || none);
@@ -99,8 +100,8 @@ export async function replay(name: string, flags: ChangeFlags & { body?: string;
       const origin = letter.headers[source] ?? onlyFeeder;
       if (origin === undefined || origin === name) return 'stay';
       targets.add(origin);
-      const message = { ...withoutHeaders(letter, error, attempts, source, failedRuns), ...(body && { body }) };
-      return { to: { connector: from.connector, name: origin }, message };
+      const message = withoutHeaders(letter, error, attempts, source, failedRuns);
+      return { to: { connector: from.connector, name: origin }, message: body ? withBody(message, body) : message };
     });
     const where = count > 0 ? ` to ${[...targets].join(', ')}` : '';
     const rest = stayed > 0 ? ` Left ${stayed} on ${name}, with no source to go back to: move them instead.` : '';

@@ -1,27 +1,19 @@
 import { isUtf8 } from 'node:buffer';
 import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
-import { extname } from 'node:path';
 import { createInterface } from 'node:readline/promises';
 import { buffer } from 'node:stream/consumers';
 import { Bytes } from '../../../language/values/value.ts';
 import { decodeBody } from '../../codecs/decode.ts';
+import { typeOfFile } from '../../codecs/file-types.ts';
 import { messageOf, SetupError } from '../../engine/failure.ts';
 import { UsageError } from '../../host/usage-error.ts';
 import { oneLine } from '../log-output.ts';
 
-const typesByEnding: Readonly<Record<string, string>> = {
-  '.json': 'application/json',
-  '.xml': 'application/xml',
-  '.csv': 'text/csv',
-  '.txt': 'text/plain',
-  '.pdf': 'application/pdf',
-};
-
 export async function readBody(text: string | undefined, file: string | undefined): Promise<Buffer> {
   if (text !== undefined && file !== undefined) throw new UsageError('Give a body or --file, not both.');
   const named = text?.replace(/^@/, '');
-  if (named && extname(named).toLowerCase() in typesByEnding && existsSync(named))
+  if (named && typeOfFile(named) && existsSync(named))
     throw new UsageError(`${named} is a file. To send what it holds, write --file before it.`);
   if (text !== undefined && text !== '-') return Buffer.from(text);
   if (file !== undefined && file !== '-') return readFile(file);
@@ -30,7 +22,7 @@ export async function readBody(text: string | undefined, file: string | undefine
 }
 
 export function likelyType(body: Buffer, file = ''): string {
-  const byEnding = typesByEnding[extname(file).toLowerCase()];
+  const byEnding = typeOfFile(file);
   if (byEnding) return byEnding;
   if (!isUtf8(body) || body.includes(0)) return 'application/octet-stream';
   const first = /\S/.exec(body.toString('utf8', 0, 1000))?.[0];

@@ -1,9 +1,10 @@
+import { estateQueues } from '../../../language/enactor/locate.ts';
 import { defaultDeadLetter, splitHeld } from '../../../language/flow/triggers/queue.ts';
+import type { Project } from '../../../language/project/project.ts';
 import { isPublished, queueAt } from '../../../language/rules/model/queues.ts';
 import type { Source } from '../../connectors/queue/contract.ts';
 import { heldQueue, resolveAddress } from '../../delivery/address.ts';
 import type { Generation } from '../../engine/generation.ts';
-import type { Project } from '../../../language/project/project.ts';
 import type { QueueAddress } from './protocol.ts';
 
 /** One place where a project names a queue. Most brokers cannot list theirs. */
@@ -13,7 +14,7 @@ export interface KnownQueue extends QueueAddress {
 }
 
 export function knownQueues(project: Project, generation: Generation): KnownQueue[] {
-  return [...consumed(project, generation), ...published(project)];
+  return [...consumed(project, generation), ...published(project), ...estateQueues(project)];
 }
 
 function consumed({ flows, folder }: Project, generation: Generation): KnownQueue[] {

@@ -57,6 +57,9 @@ export async function dispatch(
     if (fate === 'delete') await delivery.acknowledge();
     else {
       const target = await queues.connector(fate.to.connector);
+      // Another connector would store its empty stand-in.
+      if (fate.message.unread && target !== connector)
+        throw new Error(`${fate.message.fileName} is larger than maxBodySize, so it cannot leave ${connector.name}.`);
       const to = { kind: 'queue', name: fate.to.name } as const;
       const isAtomic = connector.atomicScope !== undefined && target.atomicScope === connector.atomicScope;
       if (!isAtomic) await store(queues, fate.to.connector, to, fate.message);
@@ -79,4 +82,8 @@ export async function dispatch(
 export function withoutHeaders(message: Message, ...names: string[]): Message {
   const kept = Object.entries(message.headers).filter(([name]) => !names.includes(name));
   return { ...message, headers: Object.fromEntries(kept) };
+}
+
+export function withBody({ unread: _unread, ...message }: Message, body: Uint8Array): Message {
+  return { ...message, body };
 }

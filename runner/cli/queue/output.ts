@@ -14,7 +14,7 @@ export function summaryOf(message: Message): MessageSummary {
   const start = bytesOf(message).data.subarray(0, previewBytes);
   // `stream` holds back a character that the cut has split.
   const text = new TextDecoder().decode(start, { stream: true });
-  const preview = start.includes(0) ? '' : text.replace(/[\s\p{Cc}]+/gu, ' ').trim();
+  const preview = message.fileName ?? (start.includes(0) ? '' : text.replace(/[\s\p{Cc}]+/gu, ' ').trim());
   return { ...basicsOf(message), preview };
 }
 
@@ -24,17 +24,17 @@ export function shown(message: Message): ShownMessage {
   const isText =
     isUtf8(data) && !data.includes(0) && /^utf-?8$/i.test(mediaTypeOf(message.contentType).charset ?? 'utf8');
   const content = isText ? { body: data.toString() } : { base64: data.toString('base64') };
-  return { ...basicsOf(message), correlationId, replyTo, key, fileName, headers, ...content };
+  return { ...basicsOf(message), correlationId, replyTo, key, fileName, headers, ...(!message.unread && content) };
 }
 
-function basicsOf({ id, sentAt, contentType, body, headers }: Message): Omit<MessageSummary, 'preview'> {
+function basicsOf({ id, sentAt, contentType, body, unread, headers }: Message): Omit<MessageSummary, 'preview'> {
   const { [ownHeaders.source]: source, [ownHeaders.error]: reason = '', [ownHeaders.attempts]: attempts } = headers;
   return {
     id,
     deadLetter: source === undefined ? undefined : { reason, source, attempts: Number(attempts) || 1 },
     sentAt: sentAt === undefined ? undefined : new Date(sentAt).toJSON(),
     contentType,
-    size: body.length,
+    size: unread?.size ?? body.length,
   };
 }
 
@@ -49,7 +49,7 @@ export function messageText(message: Message): string {
   return [
     ...fieldLines({ id, ...deadLetter, ...rest }),
     ...(headers.length > 0 ? ['headers:', ...headers.map((line) => `  ${line}`)] : []),
-    body === undefined ? 'base64: |' : 'body: |',
+    message.unread ? '# The body is too large to show.' : body === undefined ? 'base64: |' : 'body: |',
     ...content.map((line) => `  ${line.split('\t').map(oneLine).join('\t')}`),
   ].join('\n');
 }

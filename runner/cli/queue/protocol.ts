@@ -20,6 +20,8 @@ export interface ConnectorState {
   readonly name: string;
   readonly type: string;
   readonly problem?: string;
+  /** For the queues of a device type in an Enactor estate. */
+  readonly device?: 'online' | 'offline';
   /** Missing until it has answered. */
   readonly queues?: readonly QueueState[];
 }
@@ -29,7 +31,7 @@ export interface MessageSummary {
   readonly sentAt?: string | undefined;
   readonly contentType?: string | undefined;
   readonly size: number;
-  /** The start of the body, on one line. */
+  /** Its file's name, or the start of its body, on one line. */
   readonly preview: string;
   readonly deadLetter?: { readonly reason: string; readonly source: string; readonly attempts: number } | undefined;
 }
@@ -40,7 +42,7 @@ export interface ShownMessage extends Omit<MessageSummary, 'preview'> {
   readonly key?: string | undefined;
   readonly fileName?: string | undefined;
   readonly headers: Readonly<Record<string, string>>;
-  /** Never parsed, so no digit changes. A body that is not UTF-8 text is in `base64` instead. */
+  /** Never parsed, so no digit changes. A body that is not UTF-8 text is in `base64`; one past `maxBodySize` is in neither. */
   readonly body?: string;
   readonly base64?: string;
 }

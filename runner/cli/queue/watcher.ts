@@ -1,6 +1,8 @@
-import { statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { basename } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
+import { sourcesOf } from '../../../language/enactor/project-estate.ts';
+import { markersIn, offlineDevices } from '../../enactor/offline.ts';
 import { messageOf } from '../../engine/failure.ts';
 import { dataFolderPath } from '../../host/data-folder.ts';
 import { watchProject } from '../../host/watch.ts';
@@ -32,7 +34,11 @@ export class Watcher {
     while (!(await this.#open())) await pause(intervals.retry);
     const { folder } = this.#queues!.project;
     let isStale = false;
-    watchProject(folder, () => (isStale = true));
+    watchProject(
+      folder,
+      () => (isStale = true),
+      () => this.#queues!.project,
+    );
     // The first run makes the data folder, and users delete it to start afresh.
     const data = dataFolderPath(folder, this.#flags.data);
     const identity = () => {
@@ -66,6 +72,8 @@ export class Watcher {
       const waiting = (name: string) => ({ name, type: queues.project.connectors.get(name)?.type ?? '' });
       this.#connectors = new Map(names.map((name) => [name, before.get(name) ?? waiting(name)]));
       for (const name of names) void this.#follow(queues, name);
+      // Most answer at once, and need not be shown as connecting.
+      await pause(intervals.embedded);
     } catch (error) {
       this.#problem = messageOf(error);
     }
@@ -80,19 +88,25 @@ export class Watcher {
       const state = await queues.survey(name);
       if (queues !== this.#queues) return;
       const isFirst = !this.#connectors.get(name)?.queues;
-      this.#connectors.set(name, state);
+      this.#connectors.set(name, { ...state, ...this.#deviceState(queues, name) });
       this.#reportChanges();
       const rest = isFirst || state.problem ? 0 : restFactor * (performance.now() - startedAt);
       await pause(Math.max(rest, state.type === 'embedded' ? intervals.embedded : intervals.remote));
     }
   }
 
+  #deviceState({ project }: ProjectQueues, name: string): Pick<ConnectorState, 'device'> {
+    if (!project.estate?.devices.includes(name)) return {};
+    const data = dataFolderPath(project.folder, this.#flags.data);
+    return { device: existsSync(data) && offlineDevices(markersIn(data)).has(name) ? 'offline' : 'online' };
+  }
+
   #reportChanges(): void {
     const project = this.#queues?.project;
     const state: WatchState = {
       project: project && {
-        name: project.settings?.name ?? basename(project.settings ? project.folder : (project.files[0]?.path ?? '')),
-        files: project.files.map(({ path }) => path),
+        name: project.settings?.name ?? basename(project.settings ? project.folder : this.#flags.project),
+        files: sourcesOf(project).map(({ path }) => path),
       },
       problem: this.#problem,
       connectors: [...this.#connectors.values()],

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { templates } from '../../../runner/cli/init-templates.ts';
 import { loadProject, loadProjects } from '../../../runner/host/load-project.ts';
@@ -35,6 +35,22 @@ const trials = {
     await send(read(folder, 'contact.xml').replace('@', ' at '));
     assert.match((await waitForMessage(folder, 'contacts.completed')).customerNumber, /^C-/);
     assert.equal((await waitForMessage(folder, 'contacts.submitted.dlq')).email, 'buying at example.com');
+  },
+  async files(runner, folder) {
+    cpSync(path.join(folder, 'sample.csv'), path.join(folder, 'exchange/prices/sample.csv'));
+    await until(
+      () => existsSync(path.join(folder, 'exchange/imported/sample.csv')),
+      () => runner.stdout,
+    );
+    assert.match(read(folder, 'exchange/rejects/sample.csv'), /^4,URN,/m);
+    assert.match(await (await fetch(`${runner.url}/prices`)).text(), /"sku":"TEA","price":"3.10"/);
+  },
+  async enactor(runner) {
+    await post(runner, '/till/sales', { receipt: 'R1', total: 10.5 });
+    await until(
+      async () => (await (await fetch(`${runner.url}/estate/sales`)).text()).includes('R1'),
+      () => runner.stdout,
+    );
   },
 };
 

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { existsSync } from 'node:fs';
+import { existsSync, utimesSync } from 'node:fs';
 import path from 'node:path';
 import { makeProject, runCli, startCli, startRunner, writeFiles } from '../../support/cli.ts';
 import { embeddedTransport } from '../../support/messaging/embedded.ts';
@@ -129,6 +129,19 @@ describe('the queue command, on embedded queues', () => {
     await queue('unsubscribe', 'audit', '--yes');
     await queue('send', 'sales.uk', '{}', '--topic');
     assert.match(await queue('list'), /audit +0\nbroker +bill +1/);
+  });
+
+  it('shows and moves the whole of a file that is too large for flows', async () => {
+    const large = 'x'.repeat(5000);
+    const { cwd, queue } = desk({
+      'millrace.yaml': 'connectors: { share: { type: file, url: share, maxBodySize: 1KB } }',
+      'share/in/large.txt': large,
+    });
+    utimesSync(path.join(cwd, 'share/in/large.txt'), 0, 0);
+    assert.match(await queue('peek', 'in'), /size: 5000\n[^]*too large to show/);
+    assert.equal(await queue('peek', 'in', '--raw'), large);
+    await queue('move', 'in', 'orders.new');
+    assert.equal(await queue('peek', 'orders.new', '--raw'), large);
   });
 
   it('watches depths from before the first message, and follows the files', async () => {

@@ -1,0 +1,32 @@
+tests:
+  loads every row, with its digits:
+    flow: importPrices
+    request:
+      fileName: monday.csv
+      contentType: text/csv
+      body: |
+        sku,price
+        007,3.10
+        MUG,8.95
+    expect:
+      sql:
+        query: select sku, price from prices order by sku
+        rows: [{ sku: "007", price: "3.10" }, { sku: MUG, price: "8.95" }]
+      queues:
+        rejects: []
+
+  sets a bad row aside, and loads the rest:
+    flow: importPrices
+    request:
+      fileName: monday.csv
+      contentType: text/csv
+      body: |
+        sku,price
+        URN,-1
+        MUG,8.95
+    expect:
+      sql:
+        query: select sku from prices
+        rows: [{ sku: MUG }]
+      queues:
+        rejects: [[{ line: "2", sku: URN, reason: price must be at least 0. }]]
