@@ -21,7 +21,13 @@ export interface TraceListener {
 /** Follows each run's threads and keeps its trace. */
 export class Recorder implements Observer {
   listeners: TraceListener[] = [];
-  readonly liveThreads = new Set<Thread>();
+  /** Not a Set: the tables that one outgrows would keep every run alive until a full garbage collection. */
+  #threads: Thread[] = [];
+  #ended = 0;
+
+  get liveThreads(): Thread[] {
+    return this.#threads.filter(({ hasEnded }) => !hasEnded);
+  }
 
   threadOf({ thread }: Frame): Thread {
     if (!(thread instanceof Thread)) throw new Error('A frame ran without having started.');
@@ -34,7 +40,7 @@ export class Recorder implements Observer {
     const thread =
       outer && staysOnThread ? outer : new Thread(outer?.trace ?? new RunTrace(frame), frame, outer?.current);
     frame.thread = thread;
-    this.liveThreads.add(thread);
+    if (thread !== outer) this.#threads.push(thread);
     if (!outer) for (const listener of this.listeners) listener.runStarted?.(thread.trace);
   }
 
@@ -42,7 +48,7 @@ export class Recorder implements Observer {
     const thread = this.threadOf(frame);
     if (thread.frame !== frame) return;
     thread.hasEnded = true;
-    this.liveThreads.delete(thread);
+    if (++this.#ended * 2 >= this.#threads.length) [this.#threads, this.#ended] = [this.liveThreads, 0];
     if (frame.kind === 'async' && thread.origin) finish(thread.origin, frame, failure);
     for (const listener of this.listeners) listener.threadEnded?.(thread);
   }

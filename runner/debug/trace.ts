@@ -107,6 +107,8 @@ export class RunTrace {
   forgotten = 0;
   /** The size of the bodies that it keeps alive. */
   bytes: number;
+  /** What it counts for while it is in the history, which is nothing until it has ended. */
+  keptBytes: number | undefined;
   outcome: Outcome | undefined;
   endedAt: number | undefined;
 

@@ -6,8 +6,7 @@ import type { Moment, RunTrace } from '../trace.ts';
 /** The recent runs. A busy flow pushes out its own, not those of a flow that seldom runs. */
 export class History implements TraceListener {
   readonly #byFlow = new Map<string, RunTrace[]>();
-  /** What each that is kept counts for, which is nothing until it has ended. */
-  readonly #sizes = new Map<RunTrace, number>();
+  #count = 0;
   #bytes = 0;
 
   runStarted(trace: RunTrace): void {
@@ -15,21 +14,21 @@ export class History implements TraceListener {
     const traces = this.#byFlow.get(name);
     if (traces) traces.push(trace);
     else this.#byFlow.set(name, [trace]);
-    this.#sizes.set(trace, 0);
-    if (this.#sizes.size > limits.historyRuns.value) this.#forgetEarliest(this.#fullest(({ length }) => length));
+    trace.keptBytes = 0;
+    if (++this.#count > limits.historyRuns.value) this.#forgetEarliest(this.#fullest(({ length }) => length));
   }
 
   runEnded(trace: RunTrace): void {
-    if (!this.#sizes.has(trace)) return;
-    this.#sizes.set(trace, trace.bytes);
+    if (trace.keptBytes === undefined) return;
+    trace.keptBytes = trace.bytes;
     this.#bytes += trace.bytes;
     while (this.#bytes > limits.historyBytes.value)
-      this.#forgetEarliest(this.#fullest((traces) => traces.reduce((sum, each) => sum + this.#sizes.get(each)!, 0)));
+      this.#forgetEarliest(this.#fullest((traces) => traces.reduce((sum, each) => sum + each.keptBytes!, 0)));
   }
 
   /** Earliest first. */
   get traces(): RunTrace[] {
-    return [...this.#sizes.keys()];
+    return [...this.#byFlow.values()].flat().toSorted((a, b) => a.frame.run.number - b.frame.run.number);
   }
 
   trace(run: number): RunTrace {
@@ -73,8 +72,9 @@ export class History implements TraceListener {
 
   #forgetEarliest(traces: RunTrace[]): void {
     const trace = traces.shift()!;
-    this.#bytes -= this.#sizes.get(trace) ?? 0;
-    this.#sizes.delete(trace);
+    this.#count--;
+    this.#bytes -= trace.keptBytes!;
+    trace.keptBytes = undefined;
   }
 }
 

@@ -67,7 +67,7 @@ function errorOf({ facts: { code, detail, step } }: Failure): ValueObject {
   return present({ code, detail, step });
 }
 
-export async function readable(body: Bytes | undefined): Promise<Value> {
+async function readable(body: Bytes | undefined): Promise<Value> {
   const value = await readLike(undefined, body);
   return value instanceof Bytes && isUtf8(value.data) ? value.data.toString() : value;
 }

@@ -22,7 +22,7 @@ const greeting = (name: string, text: string) => `
 
 /** A breakpoint is set, in a flow that gets no request. */
 async function startDebugging(payFlow: string) {
-  const session = new DebugSession({ 'pay.flow.yaml': payFlow + greeting('greet', 'hello') });
+  const session = new DebugSession({ 'pay.flow.yaml': `${payFlow}  idle:\n    steps:\n      - log: never\n` });
   await (await session.begin({ breakpoints: ['log:'] })).ready();
   const url = session.url.replace(/\/$/, '');
   return Object.assign(session.adapter, { url, urls: [url] });
