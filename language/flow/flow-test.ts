@@ -1,5 +1,6 @@
 import { connector } from './common.ts';
 import {
+  boolean,
   choice,
   duration,
   integer,
@@ -51,6 +52,7 @@ const mock = object("What one call gets in place of the step's I/O.", {
     'constraint',
     'sql',
   ]),
+  sent: boolean('With `fail: connection`, true means that the connection was lost after the request had left.'),
 });
 
 const sent = object('What one attempt sent. Only what is named is checked.', {

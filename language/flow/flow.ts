@@ -43,7 +43,7 @@ export const flow = object('A flow: what starts it, what it reads, its steps and
     'Steps to run after a failure has been rolled back. The run has still failed, unless they reach `stop: success`.',
   ),
   transaction: choice(
-    '`always-begin` runs the whole flow in a transaction, as queue and topic flows are.',
+    '`always-begin` runs the whole flow in a transaction, as queue and topic flows are. The others work as on a step.',
     transactionActions,
   ),
   exclude: boolean('Leaves the flow out, unchecked.'),

@@ -1,11 +1,13 @@
+import type { Flow } from '../../language/flow/flow.ts';
 import { Frame } from './frame.ts';
 import type { Exit } from './exit.ts';
 import { asFailure, unavailable, type Failure } from './failure.ts';
+import type { Gate } from './gate.ts';
 import type { MaybePromise } from './maybe-promise.ts';
 import { omitsEmptyLists, type ParamSource } from './params.ts';
 import type { Reply } from './response.ts';
 import { countJump } from './sequence.ts';
-import { inOwnTransaction, outsideTransaction } from './transaction-scopes.ts';
+import { outsideTransaction, withTransaction } from './transaction-scopes.ts';
 
 /** Reads params from the run's request, after those that `caller` has variables for. */
 export function requestSource({ run }: Frame, caller?: Frame): ParamSource {
@@ -31,6 +33,8 @@ export class Activation {
   /** The frame of the flow that will answer. */
   frame: Frame;
   readonly #first: Frame;
+  /** Of the flow that was handed over to. */
+  #heldGate: Gate | undefined;
 
   constructor(frame: Frame) {
     this.frame = this.#first = frame;
@@ -38,11 +42,9 @@ export class Activation {
 
   /** Runs work inside a flow's `throttle` and `concurrency`. */
   async admitted<T>(work: () => MaybePromise<T>): Promise<T> {
-    const { flow, cancellation } = this.frame;
-    if (flow.isFaulty) throw unavailable(`The flow ${flow.name} has errors.`);
-    const gate = flow.gate && !isReentered(this.frame) ? flow.gate : undefined;
+    const gate = gateFor(this.frame);
     if (!gate) return work();
-    await gate.enter(cancellation);
+    await gate.enter(this.frame.cancellation);
     try {
       return await work();
     } finally {
@@ -54,11 +56,12 @@ export class Activation {
   async toReply<T>(finish: (reply: Reply) => MaybePromise<T>, isBegun = false): Promise<T> {
     for (;;) {
       const { frame } = this;
-      if (!isBegun && needsTransaction(frame)) return inOwnTransaction(frame, () => this.toReply(finish, true));
+      const action = isBegun ? undefined : transactionAction(frame);
+      if (action) return withTransaction(action, false, () => this.toReply(finish, true))(frame);
       const exit = await frame.flow.body(frame);
       if (!exit) return finish(await frame.flow.respond.success(frame));
       await countJump(frame);
-      this.#handOver(exit);
+      await this.#handOver(exit);
       isBegun = false;
     }
   }
@@ -66,24 +69,22 @@ export class Activation {
   /** Runs `onError`, outside the transaction. Gives the failure as the flow names it, and a reply if the flow recovered. */
   async recover(error: unknown): Promise<{ failure: Failure; reply?: Reply }> {
     const { frame } = this;
-    const { onError, respond } = frame.flow;
+    const { onError, closing, respond } = frame.flow;
     let failure = asFailure(error);
     if (frame.cancellation.reason) return { failure };
     try {
       frame.error = failure = respond.rename(frame, failure);
-      const exit = onError && (await outsideTransaction(frame, onError));
-      if (!exit) return { failure };
-      if (exit.to === 'response') return { failure, reply: await respond.success(frame) };
-      await outsideTransaction(frame, () => {
-        this.#handOver(exit);
+      const ending = onError && (await outsideTransaction(frame, onError));
+      if (!ending) return { failure };
+      const exit = ending.to === 'response' ? await outsideTransaction(frame, closing) : ending;
+      if (!exit) return { failure, reply: await respond.success(frame) };
+      await outsideTransaction(frame, async () => {
+        await this.#handOver(exit);
         return this.toReply(() => undefined);
       });
     } catch (second) {
       // A `stop` in `onError` says how the run fails. Any other failure there must not hide the first.
-      if (asFailure(second).facts.kind === 'stop')
-        failure = asFailure(second).with({
-          detail: `${asFailure(second).message} (after ${failure.facts.code}: ${failure.message})`,
-        });
+      if (asFailure(second).facts.kind === 'stop') failure = asFailure(second).after(failure);
       else frame.logFailure('error', 'onError failed', asFailure(second));
     }
     this.#leaveHandover();
@@ -95,7 +96,7 @@ export class Activation {
     this.#leaveHandover(failure);
   }
 
-  #handOver({ target }: Exit): void {
+  async #handOver({ target }: Exit): Promise<void> {
     const from = this.frame;
     const flow = from.run.generation.flow(target);
     this.#leaveHandover();
@@ -104,20 +105,31 @@ export class Activation {
     frame.transaction = from.transaction;
     frame.suspended = from.suspended;
     from.run.generation.runtime.observer?.frameStarted?.(frame);
-    if (flow.isFaulty) throw unavailable(`The flow ${target} has errors.`);
+    const gate = gateFor(frame);
+    if (gate) await gate.enter(frame.cancellation);
+    this.#heldGate = gate;
     flow.readParams(frame, requestSource(frame, from));
   }
 
   #leaveHandover(failure?: Failure): void {
     const { frame } = this;
+    this.#heldGate?.leave();
+    this.#heldGate = undefined;
     if (frame.kind === 'handover') frame.run.generation.runtime.observer?.frameEnded?.(frame, failure);
   }
 }
 
-function needsTransaction({ flow, kind, transaction }: Frame): boolean {
+/** As for a step, but only a called flow begins a second transaction: a message's run is one from end to end. */
+function transactionAction({ flow, kind }: Frame): Flow['transaction'] {
   const action = flow.model.transaction;
-  if (action === 'always-begin' && kind === 'call') return true;
-  return !transaction && (action === 'always-begin' || action === 'begin-or-join');
+  return action === 'always-begin' && kind !== 'call' ? 'begin-or-join' : action;
+}
+
+/** The gate that a frame must pass, if any. A flow with errors lets none in. */
+function gateFor(frame: Frame): Gate | undefined {
+  const { flow } = frame;
+  if (flow.isFaulty) throw unavailable(`The flow ${flow.name} has errors.`);
+  return flow.gate && !isReentered(frame) ? flow.gate : undefined;
 }
 
 /** A flow that calls itself already holds its place. */

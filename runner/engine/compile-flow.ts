@@ -8,7 +8,7 @@ import { mediaTypeOf } from '../codecs/media-type.ts';
 import { CompileContext } from './context.ts';
 import type { Runnable } from './exit.ts';
 import { invalidRequest } from './failure.ts';
-import { compileBody } from './flow-body.ts';
+import { compileBody, type FlowBody } from './flow-body.ts';
 import { Slots, type Frame, type Run } from './frame.ts';
 import { createGate, type Gate } from './gate.ts';
 import type { Generation } from './generation.ts';
@@ -16,7 +16,7 @@ import { compileParams, type ParamSource } from './params.ts';
 import { compileResponder, type Responder } from './response.ts';
 import { compileSteps } from './sequence.ts';
 
-export interface CompiledFlow {
+export interface CompiledFlow extends FlowBody {
   readonly name: string;
   /** Settled. */
   readonly model: Flow;
@@ -27,7 +27,6 @@ export interface CompiledFlow {
   readonly context: CompileContext;
   readonly gate: Gate | undefined;
   readParams(frame: Frame, source: ParamSource): void;
-  readonly body: Runnable;
   readonly onError: Runnable | undefined;
   readonly respond: Responder;
 }
@@ -62,7 +61,7 @@ export async function compileFlow(
       const faults = bind(frame, source);
       if (faults) throw invalidRequest(faults + (readsBody ? whyNoFields(frame.run) : ''));
     },
-    body: await compileBody(model, context),
+    ...(await compileBody(model, context)),
     onError: model.onError && (await compileSteps(model.onError, context)),
     respond: compileResponder(model.response, context),
   };

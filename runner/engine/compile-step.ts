@@ -60,16 +60,18 @@ export function withPlace<T>(
 ): (frame: Frame) => MaybePromise<T> {
   const locate = locator(part, id);
   const { observer } = context.runtime;
-  return (frame) =>
-    attempt(
+  return (frame) => {
+    const { departures } = frame;
+    return attempt(
       () => work(frame),
       (value) => value,
       (error) => {
-        const failure = locate(error);
         const isNew = !asFailure(error).facts.at && !frame.cancellation.reason;
+        const failure = isNew ? frame.withSent(locate(error), departures) : locate(error);
         return andThen(isNew ? observer?.failed?.(frame, failure, false) : undefined, () => {
           throw failure;
         });
       },
     );
+  };
 }

@@ -40,6 +40,11 @@ export class Failure extends Error {
   with(changes: Partial<FailureFacts>): Failure {
     return new Failure({ ...this.facts, ...changes });
   }
+
+  /** For a `stop` that answers another failure: the log is told of both. */
+  after({ facts: cause }: Failure): Failure {
+    return this.with({ detail: `${this.facts.message} (after ${cause.code}: ${cause.detail})` });
+  }
 }
 
 export function invalidRequest(message: string, status = 400): Failure {
@@ -70,9 +75,17 @@ export function downstreamFailure(kind: FailureKind, detail: string, more?: Part
   return new Failure({ kind, code: 'DOWNSTREAM_ERROR', status: 502, message, detail, sent: true, ...more });
 }
 
+export const notCompleted = 'The request could not be completed.';
+
 export function internalFailure(detail: string): Failure {
-  const message = 'The request could not be completed.';
-  return new Failure({ kind: 'expression', code: 'INTERNAL_ERROR', status: 500, message, detail, sent: false });
+  return new Failure({
+    kind: 'expression',
+    code: 'INTERNAL_ERROR',
+    status: 500,
+    message: notCompleted,
+    detail,
+    sent: false,
+  });
 }
 
 export function unavailable(detail: string, more?: Partial<FailureFacts>): Failure {

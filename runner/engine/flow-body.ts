@@ -12,11 +12,17 @@ import { attempt } from './maybe-promise.ts';
 import { observedPart } from './observed.ts';
 import { included, placesOf, sequence } from './sequence.ts';
 
+export interface FlowBody {
+  readonly body: Runnable;
+  /** From the response's handlers on, for a `stop: success` in `onError`. */
+  readonly closing: Runnable;
+}
+
 /**
  * A flow from its `set` to its response's handlers, as one list: both sets of handlers can route to a top-level step,
  * and `stop: success` goes to the list's last part. The only exit that leaves it is to another flow.
  */
-export async function compileBody(flow: Flow, outer: CompileContext): Promise<Runnable> {
+export async function compileBody(flow: Flow, outer: CompileContext): Promise<FlowBody> {
   const steps = included(flow.steps);
   const context = outer.within(steps);
   const opening = await compileEdge(flow, context.assignments(flow.set), flow.handlers, context);
@@ -31,7 +37,8 @@ export async function compileBody(flow: Flow, outer: CompileContext): Promise<Ru
     if (exit.to === 'response') return Math.max(closing, index + 1);
     return exit.to === 'step' ? places.get(exit.target) : undefined;
   }
-  return sequence(steps.some((step) => step.async) ? startingSkippedAsync(parts, steps, placeOf) : parts, placeOf);
+  const all = steps.some((step) => step.async) ? startingSkippedAsync(parts, steps, placeOf) : parts;
+  return { body: sequence(all, placeOf), closing: sequence(all, placeOf, closing) };
 }
 
 /** Handlers on a flow or its response work like those of a step with no kind. */
@@ -42,7 +49,7 @@ async function compileEdge(
   context: CompileContext,
 ): Promise<Runnable> {
   const nothing = () => undefined;
-  const pieces = { work: nothing, keep: nothing, readParams: nothing, set };
+  const pieces = { work: nothing, keep: nothing, readParams: nothing, set, paramSlots: [] };
   const run: Runnable = handlers?.length
     ? await compileHandled({ attempt: pieces, handlers, locate: locator(part, undefined) }, context)
     : (frame) => void set(frame);

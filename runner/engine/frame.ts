@@ -75,6 +75,8 @@ export class Frame {
   last: Value = null;
   retries = 0;
   error: Failure | undefined;
+  /** How often something may have left the runner, from this frame or one that it has waited for. */
+  departures = 0;
   cancellation: Cancellation;
   transaction: Transaction | undefined;
   /** Transactions that stay open, waiting for the current step, which runs outside them. */
@@ -108,6 +110,21 @@ export class Frame {
   assign(slot: number, value: Value): void {
     this.variables[slot] = value;
     this.assigned?.add(slot);
+  }
+
+  countDeparture(): void {
+    this.departures++;
+    if (this.kind !== 'async') this.parent?.countDeparture();
+  }
+
+  /** Whether anything has left the runner in this run so far. */
+  get hasSent(): boolean {
+    return this.departures > 0 || (this.parent?.hasSent ?? false);
+  }
+
+  /** `sent` speaks for the whole step, over all its attempts: `before` is `departures` when it began. */
+  withSent(failure: Failure, before: number): Failure {
+    return this.departures > before && !failure.facts.sent ? failure.with({ sent: true }) : failure;
   }
 
   variable(name: string): Value | undefined {

@@ -25,6 +25,11 @@ export interface Handled {
 interface Visit {
   readonly tries: Map<CompiledHandler, number>;
   retries: number;
+  /** The frame's, when the step began. */
+  readonly last: Value;
+  readonly departures: number;
+  /** The step's params, when the attempt began. */
+  params: readonly Value[];
   result: Value;
   status: number | undefined;
   /** The retry that the attempt's result called for. */
@@ -91,6 +96,8 @@ export async function compileHandled(
     frame.cancellation.throwIfCancelled();
     visit.tries.set(handler, tries + 1);
     visit.retries++;
+    // The next attempt sends what this one did, and not its answer.
+    frame.last = visit.last;
     return again;
   }
 
@@ -99,7 +106,7 @@ export async function compileHandled(
     // Handlers are not asked about a cancellation from outside the step.
     if (frame.cancellation.reason) throw error;
     const isNew = !asFailure(error).facts.at;
-    const failure = (frame.error = locate(error));
+    const failure = (frame.error = frame.withSent(locate(error), visit.departures));
     const { kind, status, answered } = failure.facts;
     const ending = { failure, status: visit.status ?? (kind === 'stop' ? status : answered) };
     step.keep(frame, visit.result);
@@ -110,7 +117,11 @@ export async function compileHandled(
     if (isNew || isHandled) await observer?.failed?.(frame, failure, isHandled);
     if (!isHandled) throw failure;
     frame.logFailure(retry ? 'warn' : 'debug', retry ? 'Retrying after a failure' : 'Handled a failure', failure);
-    return retry ? retryWith(retry, frame, visit) : applyOthers(frame, ending);
+    if (!retry) return applyOthers(frame, ending);
+    await retryWith(retry, frame, visit);
+    // A failure nulls the params, and the request may be made from one, such as a page's cursor.
+    for (const [index, slot] of step.paramSlots.entries()) frame.assign(slot, visit.params[index]!);
+    return again;
   }
 
   function applyOthers(frame: Frame, ending: Ending): MaybePromise<Exit | undefined> {
@@ -123,11 +134,22 @@ export async function compileHandled(
   }
 
   return (frame) => {
-    const { retries: outerRetries, error: outerError } = frame;
-    const visit: Visit = { tries: new Map(), retries: 0, result: null, status: undefined };
+    const { retries: outerRetries, error: outerError, last, departures } = frame;
+    const visit: Visit = {
+      tries: new Map(),
+      retries: 0,
+      last,
+      departures,
+      params: [],
+      result: null,
+      status: undefined,
+    };
     const transacted = withTransaction(transaction, true, () => tryOnce(frame, visit));
     const turn = () => {
-      if (retries.length > 0) frame.retries = visit.retries;
+      if (retries.length > 0) {
+        frame.retries = visit.retries;
+        visit.params = step.paramSlots.map((slot) => frame.variables[slot] ?? null);
+      }
       frame.error = outerError;
       visit.result = null;
       visit.status = undefined;

@@ -29,9 +29,10 @@ export function placesOf(steps: readonly Step[], first = 0): Map<string, number>
 export function sequence(
   parts: readonly Runnable[],
   placeOf: (exit: Exit, index: number) => number | undefined,
+  first = 0,
 ): Runnable {
   return (frame) => {
-    let index = 0;
+    let index = first;
     const advance = (exit: Exit | undefined): MaybePromise<Exit | typeof again> => {
       if (!exit) {
         index++;

@@ -5,9 +5,9 @@ import { Bytes, type Value } from '../../language/values/value.ts';
 import { compileWork } from '../steps/registry.ts';
 import { Cancellation } from './cancellation.ts';
 import type { CompileContext } from './context.ts';
-import { downstreamFailure, timedOut } from './failure.ts';
+import { asFailure, downstreamFailure, timedOut } from './failure.ts';
 import type { Frame } from './frame.ts';
-import { always } from './maybe-promise.ts';
+import { attempt } from './maybe-promise.ts';
 import { compileParams, omitsEmptyLists, type ParamSource } from './params.ts';
 import type { Work } from './step-work.ts';
 
@@ -19,6 +19,8 @@ export interface Attempt {
   /** When `isLenient`, what cannot be read is null. */
   readParams(frame: Frame, result: Value, isLenient: boolean): void;
   set(frame: Frame): void;
+  /** The variables that `params` sets. */
+  readonly paramSlots: readonly number[];
 }
 
 export async function compileAttempt(step: Step, context: CompileContext): Promise<Attempt> {
@@ -39,6 +41,7 @@ export async function compileAttempt(step: Step, context: CompileContext): Promi
       if (faults && !isLenient) throw downstreamFailure('params', `In the step's result, ${faults}`);
     },
     set: context.assignments(step.set),
+    paramSlots: (step.params ?? []).map(({ name }) => context.slots.of(name)),
   };
 }
 
@@ -62,17 +65,28 @@ function announced(step: Step, { runtime: { observer } }: CompileContext, work: 
 function withTimeout(step: Step, context: CompileContext, work: Work): Work {
   const timeoutOf = context.computed(step, 'timeout');
   const { clock } = context.runtime;
+  const leavesAtOnce = Boolean(step.http ?? step.publish?.reply);
+  const waitsForCommit = Boolean(step.sql ?? step.publish);
   return (frame) => {
     const ms = timeoutOf(frame) ?? defaultIoTimeout;
     const outer = frame.cancellation;
     const own = (frame.cancellation = new Cancellation(outer));
     const stopTimer = clock.after(ms, () => own.cancel(timedOut(`It took longer than ${formatDuration(ms)}.`)));
-    return always(
+    const end = (isSent: boolean) => {
+      stopTimer();
+      own.dispose();
+      frame.cancellation = outer;
+      if (isSent && (leavesAtOnce || (waitsForCommit && !frame.transaction))) frame.countDeparture();
+    };
+    return attempt(
       () => work(frame),
-      () => {
-        stopTimer();
-        own.dispose();
-        frame.cancellation = outer;
+      (outcome) => {
+        end(true);
+        return outcome;
+      },
+      (error) => {
+        end(asFailure(error).facts.sent);
+        throw error;
       },
     );
   };

@@ -18,7 +18,7 @@ export function withTransaction<T>(action: Step['transaction'], needsSavepoint: 
     case 'always-join':
       return (frame) => {
         if (!frame.transaction)
-          throw internalFailure('The step has `transaction: always-join`, but no transaction is open.');
+          throw internalFailure('`transaction: always-join` needs an open transaction, but there is none.');
         return joining(frame);
       };
     case 'none':
@@ -79,6 +79,7 @@ export function inOwnTransaction<T>(
       await runtime.observer?.rolledBack?.(frame, asFailure(error));
       throw error;
     }
+    if (transaction.hasCommitted || transaction.sends.length > 0) frame.countDeparture();
     return andThen(keep ? keep(transaction) : sendHeld(frame, transaction), () => value);
   });
 }

@@ -1,7 +1,7 @@
 import type { Step } from '../../language/flow/step.ts';
 import type { CompileContext, Compiled } from '../engine/context.ts';
 import { Exit } from '../engine/exit.ts';
-import { Failure } from '../engine/failure.ts';
+import { Failure, notCompleted } from '../engine/failure.ts';
 
 const toResponse = new Exit('response');
 
@@ -12,15 +12,17 @@ export function compileStop(fields: NonNullable<Step['stop']>, context: CompileC
   const statusOf = context.computed(fields, 'status');
   const { redeliver } = fields;
   return (frame) => {
-    const message = messageOf?.(frame) ?? 'The request was refused.';
-    throw new Failure({
+    const status = statusOf(frame) ?? 422;
+    const message = messageOf?.(frame) ?? (status < 500 ? 'The request was refused.' : notCompleted);
+    const failure = new Failure({
       kind: 'stop',
       code: codeOf(frame),
-      status: statusOf(frame) ?? 422,
+      status,
       message,
       detail: message,
-      sent: false,
+      sent: frame.hasSent,
       redeliver,
     });
+    throw frame.error ? failure.after(frame.error) : failure;
   };
 }

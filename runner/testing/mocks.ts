@@ -42,7 +42,9 @@ async function answer(mock: Mock, { cancellation, run }: Frame): Promise<Answer>
   if (mock.fail === 'timeout') return cancellation.race(new Promise(() => {}));
   if (mock.delay) await sleep(run.generation.runtime.clock, mock.delay, cancellation);
   if (mock.fail)
-    throw downstreamFailure(mock.fail, `The mock failed with \`${mock.fail}\`.`, { sent: mock.fail !== 'connection' });
+    throw downstreamFailure(mock.fail, `The mock failed with \`${mock.fail}\`.`, {
+      sent: mock.fail !== 'connection' || mock.sent === true,
+    });
   return {
     status: mock.status ?? 200,
     ...(await contentOf(mock)),

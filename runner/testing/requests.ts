@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { toText, type Value } from '../../language/values/value.ts';
 import { decodeBody } from '../codecs/decode.ts';
+import { typeOfFile } from '../codecs/file-types.ts';
 import { planFor } from '../delivery/plan.ts';
 import type { CompiledFlow } from '../engine/compile-flow.ts';
 import { unpromptedRequest } from '../engine/request.ts';
@@ -76,7 +77,8 @@ async function enqueue(flow: CompiledFlow, request: TestRequest, id: string): Pr
   if (!plan)
     throw new Error(`The diagram links nothing to the input of ${flow.name} on the devices that are being run.`);
   const { connector, source } = plan;
-  const { headers: written, body } = await contentOf(request ?? {}, trigger);
+  const contentType = trigger.contentType ?? typeOfFile(request?.fileName ?? '');
+  const { headers: written, body } = await contentOf(request ?? {}, { ...trigger, contentType });
   const headers = Object.entries(written).flatMap(([name, value]) =>
     name === 'content-type' ? [] : [[name, toText(value)]],
   );

@@ -1,4 +1,5 @@
 import { spanOf } from '../../flow/model.ts';
+import { capturesOf } from '../../flow/triggers/http.ts';
 import { changeTo, removeKey, setUnder } from '../fixes.ts';
 import { nearest, suggestion } from '../nearest.ts';
 import type { Rule } from '../rule.ts';
@@ -11,7 +12,8 @@ export const callArguments: Rule = {
       if (!call || !callee?.isWhole || callee.isExcluded) continue;
       const given = new Set(call.with?.map(({ name }) => name));
       const open = callee.params.filter(({ name }) => !given.has(name));
-      const unknown = (call.with ?? []).filter(({ name }) => !callee.params.some((param) => param.name === name));
+      const taken = [...callee.params.map(({ name }) => name), ...capturesOf(callee.path ?? '')];
+      const unknown = (call.with ?? []).filter(({ name }) => !taken.includes(name));
       for (const { name, key } of unknown) {
         const likely = nearest(
           name,

@@ -1,3 +1,5 @@
+import type { Flow } from '../../flow/flow.ts';
+import type { Handler } from '../../flow/handler.ts';
 import { isWritten, spanOf, type ModelNode } from '../../flow/model.ts';
 import { kindOf, type Step } from '../../flow/step.ts';
 import { entryOf } from '../../source/yaml-tree.ts';
@@ -13,7 +15,7 @@ export const stepSettings: Rule = {
     for (const step of steps) if (!step.$incomplete) checkStep(context, step);
     for (const handler of [...(flow.handlers ?? []), ...(flow.response?.handlers ?? [])]) {
       for (const field of ['retry', 'status', 'on'] as const) {
-        if (handler[field])
+        if (handler[field] && !(field === 'on' && takesFailedSet(flow, handler)))
           refuse(
             context,
             handler,
@@ -24,6 +26,11 @@ export const stepSettings: Rule = {
     }
   },
 };
+
+/** All that can fail before a flow's own handlers is its `set`. */
+function takesFailedSet({ set, handlers }: Flow, handler: Handler): boolean {
+  return Boolean(set && handlers?.includes(handler) && handler.on?.every((kind) => kind === 'expression'));
+}
 
 function checkStep(context: FlowContext, step: Step): void {
   const { file, report } = context;

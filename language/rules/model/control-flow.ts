@@ -57,9 +57,12 @@ export class ControlFlow {
   readonly #starts = new Map<Step, Point>();
   readonly #begun = new Set<Step>();
   readonly #isFlow: (name: string) => boolean;
+  /** Whether `onError`, or a caller, may make good a failure. */
+  readonly #mayRecover: boolean;
 
   constructor(flow: Flow, initial: readonly string[], isFlow: (name: string) => boolean) {
     this.#isFlow = isFlow;
+    this.#mayRecover = flow.onError !== undefined || flow.trigger === undefined;
     this.exit = this.#point([]);
     this.entry = this.#point([], initial);
     this.failed = this.#point([], ['error']);
@@ -120,7 +123,9 @@ export class ControlFlow {
       this.#handlers(step.handlers, failed, exits, work, ends);
     }
     if (exits.failure) for (const point of [work, assigned]) point.next.push(exits.failure);
-    if (step.$incomplete) start.next.push(this.exit);
+    // A loop may be meant to end when its I/O fails, or when the flow that it calls stops.
+    const mayEndRun = step.call ?? (this.#mayRecover && (step.http ?? step.sql ?? step.publish));
+    if (step.$incomplete || mayEndRun) start.next.push(this.exit);
     if (step.async) for (const point of ends.splice(0)) point.next.push(this.exit);
     return this.#point(step.async || step.when || step.$incomplete ? [start, ...ends] : ends);
   }

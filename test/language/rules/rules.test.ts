@@ -144,6 +144,12 @@ cases('ways through a flow', {
     '- { «async-despite-stop|async»: true, log: B }',
   ),
   'a loop with a way out': steps(`- { id: top, ${call}, handlers: [{ status: 200, stop: success }] }`, '- goto: top'),
+  'a loop that a failure is meant to end': flows(
+    'a: { trigger: { startup: true }, steps: [{ id: top, sql: select 1 }, goto: top], onError: [stop: success] }',
+    'b: { trigger: { startup: true }, steps: [{ id: top, call: c }, goto: top] }',
+    'c: { steps: [{ id: top, sql: select 1 }, goto: top] }',
+    'd: { trigger: { startup: true }, steps: [{ id: top, sql: select 1 }, goto: «endless-loop|top»] }',
+  ),
   'a loop that handlers close': steps(
     '- { id: a, log: A }',
     '- { when: id == "1", goto: a }',
@@ -182,6 +188,12 @@ cases('transactions', {
     `b: { trigger: { startup: true }, steps: [{ transaction: always-begin, steps: [{ ${join} }] }] }`,
     `c: { steps: [{ ${join} }] }`,
   ),
+  'maybe in an HTTP flow that is also called, and in the handlers of a step that stands outside': flows(
+    `a: { trigger: { http: { path: /a } }, steps: [{ ${join} }] }`,
+    'b:',
+    '  trigger: { queue: { name: q } }',
+    `  steps: [{ call: a }, { sql: select 1, transaction: none, handlers: [{ on: sql, steps: [{ ${join} }] }] }]`,
+  ),
   'not under none or async, nor in onError': flows(
     'a:',
     '  trigger: { queue: { name: q } }',
@@ -209,6 +221,17 @@ cases('settings that cannot work', {
     '- { log: A, «invalid-value|ttl»: 1s }',
     '- choose: [«missing-field|steps»: [], steps: []]',
     '- «missing-field|jose»: { sign: a }',
+  ),
+  "a flow's handlers take the failure of its set, and no other": flows(
+    'a:',
+    '  trigger: { startup: true }',
+    '  set: { n: "${number(env.N)}" }',
+    '  handlers: [{ on: expression, stop: success }, { «invalid-value|on»: error, stop: success }]',
+    '  steps: [log: "${n}"]',
+  ),
+  'a call gives a value for a path': flows(
+    'a: { trigger: { http: { path: "/a/{id}" } } }',
+    'b: { trigger: { startup: true }, steps: [call: { flow: a, with: { id: 1 } }] }',
   ),
   'a retry on a flow': flows('a: { handlers: [«invalid-value|retry»: { count: 1 }] }'),
   routes: flows(
