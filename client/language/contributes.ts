@@ -19,7 +19,10 @@ export const contributes: Contribution = {
     { command: 'millrace.paramsFromSample', title: 'Generate Params from a Sample…', category: 'Millrace' },
   ],
   menus: {
-    commandPalette: [{ command: 'millrace.paramsFromSample', when: 'editorLangId == millrace' }],
+    commandPalette: [
+      { command: 'millrace.chooseEnvironment', when: 'millrace.isInUse' },
+      { command: 'millrace.paramsFromSample', when: 'editorLangId == millrace' },
+    ],
     'editor/context': [
       { command: 'millrace.paramsFromSample', when: 'editorLangId == millrace', group: '1_modification' },
     ],

@@ -62,5 +62,6 @@ export const environmentPicker: Feature = (context, server) => {
   }
 
   show();
+  void commands.executeCommand('setContext', 'millrace.isInUse', true);
   context.subscriptions.push(item, commands.registerCommand('millrace.chooseEnvironment', choose));
 };

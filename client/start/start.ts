@@ -1,17 +1,25 @@
+import { setTimeout as pause } from 'node:timers/promises';
 import { commands, window, workspace } from 'vscode';
 import type { Feature } from '../feature.ts';
 import { newProject, welcomeToNewProject } from './new-project.ts';
 
+const walkthroughsRead = 300;
+
 export const starting: Feature = (context) => {
   context.subscriptions.push(
     commands.registerCommand('millrace.newProject', () => newProject(context)),
-    commands.registerCommand('millrace.getStarted', () =>
-      commands.executeCommand('workbench.action.openWalkthrough', `${context.extension.id}#start`),
-    ),
+    commands.registerCommand('millrace.getStarted', () => openWalkthrough(`${context.extension.id}#start`)),
     commands.registerCommand('millrace.onFlow', onFlow),
   );
   void welcomeToNewProject(context);
 };
+
+/** VS Code reads extensions' walkthroughs only once one is asked for, so in a new window the first try misses. */
+async function openWalkthrough(id: string): Promise<void> {
+  await commands.executeCommand('workbench.action.openWalkthrough', id);
+  await pause(walkthroughsRead);
+  await commands.executeCommand('workbench.action.openWalkthrough', id);
+}
 
 /** The walkthrough's buttons need a flow file, and the walkthrough itself is the open editor. */
 async function onFlow(command?: string): Promise<void> {

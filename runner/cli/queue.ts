@@ -2,10 +2,10 @@ import { randomUUID } from 'node:crypto';
 import { basename } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { counted } from '../../language/graph/draw/text.ts';
-import { limits } from '../../language/limits.ts';
 import { ownHeaders } from '../delivery/headers.ts';
 import { SetupError } from '../engine/failure.ts';
 import { UsageError } from '../host/usage-error.ts';
+import { checkedName } from '../steps/publish.ts';
 import { oneLine } from './log-output.ts';
 import { confirm, likelyType, readBody, warnIfUnreadable } from './queue/input.ts';
 import { browse, dispatch, isSelected, prepareConsumers, store, withBody, withoutHeaders } from './queue/messages.ts';
@@ -77,7 +77,7 @@ export async function send(name: string, text: string | undefined, flags: SendFl
     const [fallback = ''] = queues.connectorNames(flags.connector ?? 'broker');
     const connector = flags.topic ? fallback : (await target(queues, name, flags.connector, fallback)).connector;
     await prepareConsumers(queues, connector);
-    await store(queues, connector, { kind, name: checkedName(name) }, message);
+    await store(queues, connector, { kind, name: checkedName(name, kind) }, message);
     report({ id: message.id, count: 1, summary: `Sent message ${message.id} to ${name}.` }, flags);
   };
   await withQueues(flags, sending, true);
@@ -175,15 +175,9 @@ async function target(
   fallback: string,
   hint?: string,
 ): Promise<QueueAddress> {
-  const home = await queues.homeOf(checkedName(name), only, hint);
+  const home = await queues.homeOf(checkedName(name, 'queue'), only, hint);
   if (home === undefined) console.error(`${name} is a new queue, which no flow names. ${queues.advice(name)}`);
   return { connector: home ?? only ?? fallback, name };
-}
-
-function checkedName(name: string): string {
-  const { value: longest } = limits.queueName;
-  if (/^\P{Cc}+$/u.test(name) && Buffer.byteLength(name) <= longest) return name;
-  throw new UsageError(`A name must have 1 to ${longest} bytes, and no control character.`);
 }
 
 function report(outcome: Outcome & { readonly id?: string }, { json }: ProjectFlags): void {

@@ -67,8 +67,13 @@ export class Editor {
     await this.page.emulateMedia({ colorScheme: theme });
     await this.page.locator(`.monaco-workbench.${theme === 'dark' ? 'vs-dark' : 'vs'}`).waitFor();
     for (const frame of this.page.frames()) {
-      const isWebview = (await frame.locator('body[data-vscode-theme-kind]').count()) > 0;
-      if (isWebview) await frame.locator(`body.vscode-${theme}`).waitFor({ state: 'attached' });
+      try {
+        const isWebview = (await frame.locator('body[data-vscode-theme-kind]').count()) > 0;
+        if (isWebview) await frame.locator(`body.vscode-${theme}`).waitFor({ state: 'attached' });
+      } catch (error) {
+        // A walkthrough replaces its page when the theme changes.
+        if (!frame.isDetached()) throw error;
+      }
     }
   }
 
