@@ -1,6 +1,7 @@
 import type { Contribution } from '../contribution.ts';
 
-const hasDiagram = 'resourceLangId == millrace';
+const isFlowFile = 'resourceLangId == millrace';
+const hasDiagram = `${isFlowFile} || (resourceLangId == xml && millrace.isDiagram)`;
 
 export const contributes: Contribution = {
   // As a custom editor, the diagram gets undo, save and the recovery of unsaved work from VS Code.
@@ -23,7 +24,7 @@ export const contributes: Contribution = {
         group: 'navigation',
       },
     ],
-    'explorer/context': [{ command: 'millrace.openDiagram', when: hasDiagram, group: 'navigation@40' }],
+    'explorer/context': [{ command: 'millrace.openDiagram', when: isFlowFile, group: 'navigation@40' }],
   },
   keybindings: [
     { command: 'millrace.openDiagram', key: 'ctrl+k v', mac: 'cmd+k v', when: `editorTextFocus && (${hasDiagram})` },

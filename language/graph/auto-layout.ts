@@ -24,6 +24,7 @@ const recent = new LRUCache<string, Promise<Placed>>({ max: 8 });
 export function autoLayout({ nodes, links, direction, rankGap }: Unplaced): Promise<Placed> {
   // Ranks, not names, so that renaming a thing moves nothing.
   const ranks = new Map(nodes.map(({ id }, index) => [id, `n${index}`]));
+  const sources = new Set(links.map(({ from }) => from));
   const graph: ElkNode = {
     id: 'root',
     layoutOptions: {
@@ -45,7 +46,7 @@ export function autoLayout({ nodes, links, direction, rankGap }: Unplaced): Prom
       width,
       height,
       // The links that leave a node share a port, and so a trunk.
-      ports: [{ id: `${ranks.get(id)}out` }],
+      ports: sources.has(id) ? [{ id: `${ranks.get(id)}out` }] : [],
     })),
     edges: links.map(({ from, to, label }, index) => ({
       id: `e${index}`,

@@ -8,7 +8,6 @@ export const sizes = {
   line: 15,
   chipRow: 20,
   portRow: 20,
-  laneHeader: 46,
 };
 
 /** A node's own text, which for a frame is its header. */
@@ -18,6 +17,12 @@ export function headOf(node: NodeContent & { readonly width?: number }) {
   const detail = wrapped(node.detail ?? '', 'detail', room);
   const textHeight = sizes.card.height + sizes.line * Math.max(0, title.length + detail.length - 2);
   return { title, detail, textHeight, height: textHeight + (node.chips?.length ? sizes.chipRow : 0) };
+}
+
+/** The header of a flow: its name, and below that its description and limits. */
+export function laneHeadOf({ detail, chips = [] }: NodeContent, width: number) {
+  const lines = wrapped([detail, ...chips].filter(Boolean).join(' · '), 'detail', width - 36);
+  return { lines, height: 46 + sizes.line * lines.length };
 }
 
 export function sizeOf(node: NodeContent, width = sizes.card.width): Pick<Box, 'width' | 'height'> {

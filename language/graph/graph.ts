@@ -97,12 +97,14 @@ export type GraphNode = NodeContent & Box;
 export interface GraphLink {
   readonly id: string;
   readonly style: 'main' | 'side' | 'jump' | 'error';
-  /** The corners of a square route, or the two ends of a curve. */
+  /** The corners of a square route, or the four points of a Bézier curve. */
   readonly points: readonly Point[];
   readonly curved?: boolean;
   readonly arrow?: boolean;
   readonly from?: string;
   readonly to?: string;
+  readonly fromPort?: string;
+  readonly toPort?: string;
   readonly label?: Point & { readonly text: string };
   readonly place?: Place;
 }

@@ -7,7 +7,7 @@ import { topicMatcher } from '../flow/triggers/topic.ts';
 import { isBuiltIn, type Project } from '../project/project.ts';
 import type { SourceFile, Span } from '../source/span.ts';
 import { pathTo } from '../source/yaml-path.ts';
-import { oneLine } from './draw/text.ts';
+import { oneLine, shortUrl } from './draw/text.ts';
 import { triggerKindsOf, triggerLook } from './flow/flow-looks.ts';
 import { present, textAt, words } from './flow/written.ts';
 import type { GraphLink, Look, NodeContent, Place } from './graph.ts';
@@ -57,7 +57,7 @@ export class Survey {
       tone: 'purple',
       kind: 'Flow',
       title: oneLine(name),
-      detail: oneLine(flow.description ?? '') || (isConsumer ? `from ${title}` : title),
+      detail: isConsumer ? `from ${title}` : title,
     };
     this.#add({ ...look, id: `flow:${name}`, role: 'flow', shape: 'card', opens: name }, flow);
   }
@@ -176,8 +176,4 @@ export class Survey {
 }
 
 const heldName = (written = '') => splitHeld(written).name;
-
-/** Leaves out a URL's user, password, path and query, any of which may be a secret. */
-function hostOf(url: string): string {
-  return /^(?:[\w+]+:\/\/)?(?:[^/]*@)?([^/?#]*)/.exec(url)![1]!;
-}
+const hostOf = (url: string) => /^\$\{\s*([\w.]+)/.exec(url)?.[1] ?? shortUrl(url).split('/')[0]!;

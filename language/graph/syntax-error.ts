@@ -4,9 +4,15 @@ import type { SourceFile } from '../source/span.ts';
 import type { Spot } from './places.ts';
 
 export type SyntaxFault = Spot & { readonly message: string };
+export type Parsed = SourceFile & { readonly document: { readonly problems: readonly Problem[] } };
 
-/** The first of a parser's problems that leaves the structure of the file in doubt. */
-export function syntaxErrorOf({ path, text }: SourceFile, problems: readonly Problem[]): SyntaxFault | undefined {
-  const problem = problems.find(({ code }) => ['yaml-syntax', 'xml-syntax', 'unquoted-expression'].includes(code));
-  return problem && { file: path, ...new Lines(text).positionAt(problem.start), message: problem.message };
+const codes = new Set(['yaml-syntax', 'xml-syntax', 'unquoted-expression']);
+
+/** The first problem that leaves the structure of one of these files in doubt. */
+export function syntaxErrorIn(files: readonly Parsed[]): SyntaxFault | undefined {
+  for (const { path, text, document } of files) {
+    const problem = document.problems.find(({ code }) => codes.has(code));
+    if (problem) return { file: path, ...new Lines(text).positionAt(problem.start), message: problem.message };
+  }
+  return undefined;
 }

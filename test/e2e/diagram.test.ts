@@ -3,6 +3,7 @@ import { readFileSync, watch } from 'node:fs';
 import path from 'node:path';
 import { DiagramPage } from '../support/diagram.ts';
 import { openEditor } from '../support/editor.ts';
+import { chainsOf } from '../support/estates.ts';
 
 const file = 'pay é #2.flow.yaml';
 const text = `flows:
@@ -28,13 +29,14 @@ const text = `flows:
       - wait: 1ms
 `;
 const settings = 'connectors:\n  bank: { type: http, url: "https://bank.example.com" }\n';
+const estate = chainsOf(2);
 
-describe('the diagram of a flow in VS Code', () => {
+describe('the diagram in VS Code', () => {
   let editor, diagram;
   const violations = [];
 
   before(async () => {
-    editor = await openEditor({ [file]: text, 'millrace.yaml': settings });
+    editor = await openEditor({ [file]: text, 'millrace.yaml': settings, 'estate.xml': estate });
     editor.page.on(
       'console',
       (message) => /Content Security Policy.*'none'|style-src/.test(message.text()) && violations.push(message.text()),
@@ -211,5 +213,68 @@ describe('the diagram of a flow in VS Code', () => {
     });
   }
 
-  it('keeps within its content security policy', () => assert.deepEqual(violations, []));
+  describe('of Enactor connections', () => {
+    before(async () => {
+      await editor.runCommand('File: Save All Files');
+      await diagram.open('estate.xml');
+      await diagram.button('Fit').click();
+    });
+
+    it('writes the position of a node that is dragged, and nothing else', async () => {
+      await diagram.drag(diagram.node('Queue: Local0'), { x: 0, y: -60 });
+      await editor.page.locator('.tab.dirty').first().waitFor();
+      const saved = await written(
+        'estate.xml',
+        () => diagram.press('Control+s'),
+        (now) => now !== estate && now.endsWith('s>\n'),
+      );
+      const [moved] = /<core:x>\d+<\/core:x><core:y>-\d+/.exec(String(saved));
+      assert.equal(String(saved), estate.replace('<core:x>340</core:x><core:y>60', moved));
+    });
+
+    it('links an output to a queue, and not to a connector', async () => {
+      await diagram.node('Application: Till0').click();
+      await diagram.drag(diagram.find('[data-node="application:Till0"] .outlet'), diagram.node('Queue: Local1'), () =>
+        diagram.nodeThatIs('dim', 'Queue connector: Up1').waitFor(),
+      );
+      await diagram.find('.selected[data-link="application:Till0 → queue:Local1"]').waitFor({ state: 'attached' });
+      await diagram.press('Delete');
+      await diagram.find('[data-link="application:Till0 → queue:Local1"]').waitFor({ state: 'detached' });
+    });
+
+    it('lights a traced route', async () => {
+      await diagram.node('Application: Till0').click();
+      await diagram.button('Trace route').click();
+      await diagram.nodeThatIs('lit', 'Application: Ledger0').waitFor();
+      assert.equal(await diagram.find('.item.dim').count(), 5);
+      await diagram.button('Show everything').click();
+    });
+
+    it('filters by device type, and lists providers in the outline', async () => {
+      await editor.webview.getByRole('combobox', { name: 'Device type' }).selectOption('CENTRE');
+      await diagram.node('Application: Till0').waitFor({ state: 'detached' });
+      await diagram.button('Outline').click();
+      await diagram.button('Jdbc Database').waitFor();
+      await editor.screenshots('diagram-enactor');
+      await diagram.button('Jdbc Database').click();
+      assert.equal(await diagram.field('connectionFactoryClassName').inputValue(), 'example.JdbcFactory');
+    });
+  });
+
+  describe('everywhere', () => {
+    it('takes the colours of a high-contrast theme', async () => {
+      await editor.runCommand('Preferences: Color Theme');
+      await editor.page.locator('.quick-input-box input').fill('Dark High Contrast');
+      await diagram.find('body.vscode-high-contrast').waitFor();
+      const stroke = await diagram
+        .find('.item:not(.selected) .card .outline')
+        .first()
+        .evaluate((card) => getComputedStyle(card).stroke);
+      assert.equal(stroke, 'rgb(111, 195, 223)');
+      // It was only a preview, so other tests keep their theme.
+      await diagram.press('Escape');
+    });
+
+    it('keeps within its content security policy', () => assert.deepEqual(violations, []));
+  });
 });

@@ -8,7 +8,7 @@ const fields = (values) =>
 export function chainsOf(stores: number, { positions = true } = {}): string {
   const lines = Array.from({ length: stores }, (_, n) => {
     const at = (column) => {
-      const position = fields({ x: 40 + 300 * (column + 6 * (n % 5)), y: 60 + 150 * Math.floor(n / 5) });
+      const position = fields({ x: 40 + 300 * (column + 6 * Math.floor(n / 40)), y: 60 + 150 * (n % 40) });
       return positions ? tag('uiSettings', tag('constraint', position)) : '';
     };
     const ports = (side) => tag('connectedApplicationProcessMetaData', tag(`${side}s`, tag(side, 'Sales')));

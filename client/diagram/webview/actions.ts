@@ -1,4 +1,5 @@
 // What the user can do, whether by pointer, toolbar or keyboard.
+import { curveBetween } from '../../../language/graph/curve.ts';
 import type { Action, End, PaletteItem } from '../../../language/graph/edit/editing.ts';
 import type { GraphNode, Place, Point, Slot } from '../../../language/graph/graph.ts';
 import { samePath, startsWith } from '../../../language/graph/places.ts';
@@ -151,12 +152,12 @@ export function shift(id: string, to: Point): void {
   const { picture } = state;
   const node = nodeOf(id);
   if (!picture || !node) return;
-  const moved = (point: Point, end?: string) =>
-    end === id ? { x: point.x + to.x - node.x, y: point.y + to.y - node.y } : point;
-  const nodes = picture.graph.nodes.map((each) => (each === node ? { ...node, ...to } : each));
+  const moved = { ...node, ...to };
+  const end = (name?: string) => (name === id ? moved : nodeOf(name)!);
+  const nodes = picture.graph.nodes.map((each) => (each === node ? moved : each));
   const links = picture.graph.links.map((link) =>
     link.from === id || link.to === id
-      ? { ...link, label: undefined, points: [moved(link.points[0]!, link.from), moved(link.points.at(-1)!, link.to)] }
+      ? { ...link, label: undefined, points: curveBetween(end(link.from), end(link.to), link.fromPort, link.toPort) }
       : link,
   );
   update({ picture: { ...picture, graph: { ...picture.graph, nodes, links } } });

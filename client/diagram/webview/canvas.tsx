@@ -23,6 +23,7 @@ import { attach, zoomRange } from './viewport.ts';
 const nodeTypes = { item: NodeView };
 /** Past this many nodes, only those in sight are in the page. */
 const manyNodes = 250;
+const grid: [number, number] = [10, 10];
 
 export const showsMinimap = (now: State) => now.minimap ?? graphOf(now).nodes.length > 40;
 
@@ -99,6 +100,8 @@ export function Canvas() {
         panOnScroll
         zoomOnDoubleClick={false}
         nodesDraggable={graph.view === 'enactor' && !isStale}
+        snapToGrid
+        snapGrid={grid}
         nodesConnectable={false}
         nodesFocusable={false}
         elementsSelectable={false}

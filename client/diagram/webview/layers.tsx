@@ -1,7 +1,8 @@
 // What lies between and above the nodes, in the graph's own coordinates.
 import { memo } from 'react';
+import { curveBetween } from '../../../language/graph/curve.ts';
 import { drawLink, drawLinkLabel, linePath } from '../../../language/graph/draw/link.ts';
-import { portPoint } from '../../../language/graph/geometry.ts';
+import { sizes } from '../../../language/graph/geometry.ts';
 import type { GraphLink } from '../../../language/graph/graph.ts';
 import * as actions from './actions.ts';
 import { classes, Icon, painted } from './controls.tsx';
@@ -63,12 +64,20 @@ export function Draft() {
   const tool = useStore((now) => now.tool);
   const from = tool?.kind === 'link' && nodeOf(tool.from.node);
   if (!from) return null;
-  const target = nodeOf(tool.aim?.node);
-  const end = target ? portPoint(target, 'inputs', tool.aim?.port) : tool.pointer;
+  const pointer = tool.pointer && {
+    ...from,
+    x: tool.pointer.x,
+    y: tool.pointer.y - sizes.card.height / 2,
+    width: 0,
+    height: sizes.card.height / 2,
+  };
+  const target = nodeOf(tool.aim?.node) ?? pointer;
+  if (!target) return null;
+  const points = curveBetween(from, target, tool.from.port, tool.aim?.port);
   return (
     <svg className="layer draft" aria-hidden>
-      {end && <path d={linePath({ points: [portPoint(from, 'outputs', tool.from.port), end], curved: true })} />}
-      {end && <circle cx={end.x} cy={end.y} r={4} />}
+      <path d={linePath({ points, curved: true })} />
+      <circle cx={points[3]!.x} cy={points[3]!.y} r={4} />
     </svg>
   );
 }

@@ -2,6 +2,7 @@ import { useState } from 'react';
 import type { Target } from '../../../language/graph/edit/editing.ts';
 import type { MappedField, Samples, Source } from '../../../language/graph/edit/mapping.ts';
 import type { Path, Point } from '../../../language/graph/graph.ts';
+import { samePath } from '../../../language/graph/places.ts';
 import { edit } from './actions.ts';
 import { classes, IconButton } from './controls.tsx';
 import { onDrag } from './drag.ts';
@@ -28,7 +29,10 @@ export function MappingPanel({ target }: { target: Target }) {
   if (!mapping) return null;
 
   function map(source: Source, path: Path): void {
-    edit({ kind: 'set', file, path, text: `\${${source.expression}}` });
+    const { text = '' } = mapping?.targets.find((field) => samePath(field.path, path)) ?? {};
+    // A sentence or a body in XML is added to, and a plain value or a lone expression replaced.
+    const kept = /[\s<]/.test(text.replace(/^\$\{[^}]*\}$/, '')) ? text : '';
+    edit({ kind: 'set', file, path, text: `${kept}\${${source.expression}}` });
     setHeld(undefined);
   }
   function sample(text: string): void {

@@ -2,7 +2,7 @@ import type { Node, NodeProps } from '@xyflow/react';
 import { memo, useMemo, type PointerEvent } from 'react';
 import { drawNode } from '../../../language/graph/draw/node.ts';
 import type { End } from '../../../language/graph/edit/editing.ts';
-import { headOf, isContainer, portPoint, sizes } from '../../../language/graph/geometry.ts';
+import { headOf, isContainer, laneHeadOf, portPoint } from '../../../language/graph/geometry.ts';
 import type { GraphNode } from '../../../language/graph/graph.ts';
 import * as actions from './actions.ts';
 import { classes, Icon, IconButton, painted } from './controls.tsx';
@@ -21,7 +21,12 @@ export const NodeView = memo(function NodeView({ id, data: { node } }: NodeProps
   const drawing = useMemo(() => painted(drawNode(node)), [node]);
   const label = describe(node, marks);
   const trouble = marks?.inRun === 'failed' || marks?.failures ? 'failed' : worstOf(marks);
-  const grip = node.shape === 'lane' ? sizes.laneHeader : node.shape === 'frame' ? headOf(node).height : node.height;
+  const grip =
+    node.shape === 'lane'
+      ? laneHeadOf(node, node.width).height
+      : node.shape === 'frame'
+        ? headOf(node).height
+        : node.height;
   return (
     <div
       className={classes(

@@ -21,17 +21,6 @@ export function Properties({ item }: { item: Item }) {
           <Icon name={severity} /> {message}
         </p>
       ))}
-      {form?.name !== undefined && target && (
-        <div className="field-line named">
-          <span className="name">name</span>
-          <TextInput
-            label="name"
-            text={form.name}
-            commit={(name) => actions.edit({ kind: 'rename', ...target, name })}
-          />
-        </div>
-      )}
-      {form && target && <Fields key={JSON.stringify(target)} file={target.file} fields={form.fields} owner={title} />}
       <div className="buttons">
         {body && target && (
           <button type="button" onClick={() => actions.openDrawer('properties', { file: target.file, path: body })}>
@@ -55,6 +44,17 @@ export function Properties({ item }: { item: Item }) {
           </button>
         )}
       </div>
+      {form?.name !== undefined && target && (
+        <div className="field-line named">
+          <span className="name">name</span>
+          <TextInput
+            label="name"
+            text={form.name}
+            commit={(name) => actions.edit({ kind: 'rename', ...target, name })}
+          />
+        </div>
+      )}
+      {form && target && <Fields key={JSON.stringify(target)} file={target.file} fields={form.fields} owner={title} />}
       {'role' in item && graphOf(state).view !== 'flow' && <Connections node={item} />}
     </>
   );

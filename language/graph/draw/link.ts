@@ -6,8 +6,7 @@ const cornerRadius = 9;
 const arrowLength = 6;
 
 export function drawLink(link: GraphLink): Markup {
-  const [before, tip] = link.points.slice(-2) as [Point, Point];
-  const from = link.curved ? { x: tip.x - 2 * arrowLength, y: tip.y } : before;
+  const [from, tip] = link.points.slice(-2) as [Point, Point];
   const points = link.arrow ? link.points.with(-1, towards(tip, from, arrowLength - 1)) : link.points;
   return element(
     'g',
@@ -33,13 +32,7 @@ export const labelWidth = (text: string) => Math.ceil(textWidth(text, 'chip')) +
 
 export function linePath({ points, curved }: Pick<GraphLink, 'points' | 'curved'>): string {
   const [start, end] = [points[0]!, points.at(-1)!];
-  if (curved) {
-    const reach = Math.max(
-      Math.abs(end.x - start.x) / 2,
-      end.x > start.x ? Math.min(40, Math.abs(end.y - start.y)) : 90,
-    );
-    return `M${at(start)}C${at({ ...start, x: start.x + reach })} ${at({ ...end, x: end.x - reach })} ${at(end)}`;
-  }
+  if (curved) return `M${at(start)}C${points.slice(1).map(at).join(' ')}`;
   const corners = points.slice(1, -1).map((corner, index) => {
     const [before, after] = [points[index]!, points[index + 2]!];
     const radius = Math.min(cornerRadius, distance(before, corner) / 2, distance(corner, after) / 2);

@@ -1,4 +1,4 @@
-import { headOf, portPoint, sizes } from '../geometry.ts';
+import { headOf, laneHeadOf, portPoint, sizes } from '../geometry.ts';
 import type { GraphNode, Look } from '../graph.ts';
 import { icons, type IconName } from './icons.ts';
 import { element, type Markup } from './markup.ts';
@@ -45,16 +45,13 @@ const painters: Record<GraphNode['shape'], (node: GraphNode) => Markup[]> = {
     icon(node.icon, 9, 5, 12),
     label(node.title, 'small', 26, 15, node.width - 36),
   ],
-  lane: (node) => {
-    const room = node.width - 44;
-    const used = Math.min(room, textWidth(node.title, 'heading') + 10);
-    const aside = [node.detail, ...(node.chips ?? [])].filter(Boolean).join(' · ');
-    return [
-      outline(node, 14),
-      label(node.title, 'heading', 18, 28, room),
-      ...(aside && room - used > 40 ? [label(aside, 'detail', 18 + used, 28, room - used, 'muted')] : []),
-    ];
-  },
+  lane: (node) => [
+    outline(node, 14),
+    label(node.title, 'heading', 18, 28, node.width - 52),
+    ...laneHeadOf(node, node.width).lines.map((line, row) =>
+      label(line, 'detail', 18, 45 + row * sizes.line, Infinity, 'muted'),
+    ),
+  ],
   boundary: (node) => [outline(node, 12), icon(node.icon, 9, 6, 11), label(node.title, 'chip', 24, 15, 200, 'toned')],
 };
 
@@ -79,7 +76,7 @@ function chips(node: GraphNode, y: number): Markup[] {
     const room = node.width - x - 22;
     if (room < 14) break;
     const width = Math.ceil(Math.min(room, textWidth(chip, 'chip'))) + 12;
-    drawn.push(box('tag', x, y, width, 16, 8), label(chip, 'chip', x + 6, y + 11.5, room));
+    drawn.push(box('tag', x, y, width, 16, 8), label(chip, 'chip', x + width / 2, y + 11.5, room, 'middle'));
     x += width + 4;
   }
   return drawn;

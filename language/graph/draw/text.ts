@@ -60,7 +60,12 @@ export function wrapped(text: string, font: Font, room: number): string[] {
 /** A user's text as a label: on one line, and no longer than a tooltip can use. */
 export function oneLine(text: string): string {
   const line = text.slice(0, 400).replace(/[\s\p{Cc}\ufffe\uffff]+/gu, ' ');
-  return line.toWellFormed().trim();
+  return line.toWellFormed().normalize().trim();
+}
+
+/** Without its scheme, and without its user, password and query, which may be secrets. */
+export function shortUrl(url: string): string {
+  return url.replace(/^[\w+]+:\/\/(?:[^/]*@)?|\?(?![^{]*\}).*/g, '');
 }
 
 export function counted(count: number, noun: string): string {

@@ -14,5 +14,9 @@ export function withDraft(project: Project, file: ParsedFile, path: Path, before
   const marked = applyEdits(file.text, edits);
   const draft = parseFile(file.kind, { path: file.path, text: marked.slice(0, offset) + marked.slice(offset + 1) });
   const files = project.files.map((each) => (each === file ? draft : each));
-  return { project: createProject(project.folder, files, project.environment), file: draft as ParsedFile, offset };
+  return {
+    project: { ...project, ...createProject(project.folder, files, project.environment) },
+    file: draft as ParsedFile,
+    offset,
+  };
 }

@@ -5,14 +5,15 @@ import { isOutgoing, isServiceProvider, type Link } from '../../enactor/links.ts
 import { positionOf } from '../../enactor/read.ts';
 import { traceRoute } from '../../enactor/route.ts';
 import { autoLayout } from '../auto-layout.ts';
+import { curveBetween, middleOfCurve } from '../curve.ts';
 import { labelWidth } from '../draw/link.ts';
 import { counted, oneLine } from '../draw/text.ts';
 import type { ViewOptions } from '../edit/editing.ts';
-import { boundsOf, portPoint, sizeOf } from '../geometry.ts';
+import { boundsOf, overlaps, sizeOf } from '../geometry.ts';
 import type { Box, Graph, GraphLink, GraphNode, NodeContent, Place, Point } from '../graph.ts';
 import { contentOf, itemPlaces, nodeIdOf } from './nodes.ts';
 
-export const nodeWidth = 188;
+export const nodeWidth = 196;
 
 type Whole = Link & { readonly from: Item; readonly to: Item };
 
@@ -20,8 +21,10 @@ type Whole = Link & { readonly from: Item; readonly to: Item };
 export async function enactorView(estate: Estate, { device, trace, collapsed = [] }: ViewOptions = {}): Promise<Graph> {
   const placeOf = itemPlaces(estate);
   const whole = estate.links.filter((link): link is Whole => Boolean(link.from && link.to));
+  const ends = new Set(whole.flatMap(({ from, to }) => [from, to]));
+  const standsAsService = (item: Item) => isServiceProvider(item) && (ends.has(item) || positionOf(item));
   const drawn = estate.items.filter(
-    (item) => item.kind !== 'group' && (item.kind !== 'provider' || isServiceProvider(item)),
+    (item) => item.kind !== 'group' && (item.kind !== 'provider' || standsAsService(item)),
   );
   const contents = (items: readonly Item[]) =>
     items.map((item) => ({ ...contentOf(item, estate), place: placeOf(item) }));
@@ -80,17 +83,21 @@ function linkIds(links: readonly Whole[]): Map<Link, string> {
 }
 
 function lineOf(link: Whole, from: GraphNode, to: GraphNode, placeOf: (item: Item) => Place): Omit<GraphLink, 'id'> {
-  const leavesByPort = isOutgoing(link);
-  const start = portPoint(from, 'outputs', leavesByPort ? link.port : undefined);
-  const end = portPoint(to, 'inputs', leavesByPort ? undefined : link.port);
+  const [fromPort, toPort] = isOutgoing(link) ? [link.port, undefined] : [undefined, link.port];
+  const points = curveBetween(from, to, fromPort, toPort);
   const text = link.inbound ? '' : oneLine(fieldOf(link.item, 'providerId')?.value ?? '');
-  const middle = { x: (start.x + end.x) / 2, y: (start.y + end.y) / 2 };
+  const middle = middleOfCurve(points);
+  const width = labelWidth(text) + 16;
   // Between close neighbours there is no room on the line, so the label stands above the gap.
-  const isTight = Math.abs(end.x - start.x) < labelWidth(text) + 16 && Math.abs(middle.y - start.y) < 50;
+  const isTight = [from, to].every((end) =>
+    overlaps(end, { x: middle.x - width / 2, y: middle.y - 8, width, height: 16 }),
+  );
   return {
     from: from.id,
     to: to.id,
-    points: [start, end],
+    fromPort,
+    toPort,
+    points,
     curved: true,
     arrow: true,
     style: !link.kind ? 'error' : link.devices.length === 0 ? 'jump' : 'main',

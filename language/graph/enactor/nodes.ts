@@ -5,7 +5,7 @@ import { hostsIn } from '../../enactor/hosts.ts';
 import { itemKinds, type ItemKind } from '../../enactor/items.ts';
 import { isServiceProvider, portsOf } from '../../enactor/links.ts';
 import { transportOf } from '../../enactor/places.ts';
-import { oneLine } from '../draw/text.ts';
+import { oneLine, shortUrl } from '../draw/text.ts';
 import { present, words } from '../flow/written.ts';
 import type { Look, NodeContent, Place } from '../graph.ts';
 import { placeFinder } from '../place-finder.ts';
@@ -60,11 +60,9 @@ export function contentOf(item: Item, estate: Estate): NodeContent {
     case 'connection':
       return { ...common, title: `${text('fromId')} → ${text('toId')}`, kind: 'Connection with a missing end' };
     default:
-      // A URL's user and query may hold secrets.
       return {
         ...common,
-        detail:
-          transportOf(item)?.title ?? words(text('httpMethod'), text('url').replace(/^\w+:\/\/([^/]*@)?|\?.*/g, '')),
+        detail: transportOf(item)?.title ?? words(text('httpMethod'), shortUrl(text('url'))),
       };
   }
 }

@@ -2,7 +2,7 @@ import type { ParsedFile } from '../../project/parsed-file.ts';
 import { childOf } from '../../source/yaml-path.ts';
 import { entryOf, type YamlEntry } from '../../source/yaml-tree.ts';
 import { counted, oneLine } from '../draw/text.ts';
-import { sizes } from '../geometry.ts';
+import { laneHeadOf, sizes } from '../geometry.ts';
 import type { Graph, Look, NodeContent, Place } from '../graph.ts';
 import { placeFinder } from '../place-finder.ts';
 import { around, box, columns, frame, Sheet, space, stack, withRoutes, type Block } from './blocks.ts';
@@ -66,7 +66,9 @@ function flowBlock({ name, key, value: node, slot }: YamlEntry, context: Context
     return box({ ...content, shape: 'card', collapsed: true, chips: [counted(stepsInside(node), 'step')] });
   }
   const parts = new FlowParts(flow, place, context);
-  return around(content, parts.withErrorPath(parts.mainPath()), sizes.laneHeader, 18);
+  const body = parts.withErrorPath(parts.mainPath());
+  const { left, right } = around(content, body, 0, 0);
+  return around(content, body, laneHeadOf(content, left + right).height, 18);
 }
 
 class FlowParts {

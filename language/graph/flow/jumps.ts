@@ -106,7 +106,9 @@ function departure(source: GraphNode, lane: number, cards: readonly GraphNode[],
     cards.find((card) => overlaps(card, { x: start.x + 1, y: y - 6, width: lane - start.x, height: 12 }));
   let { y } = start;
   for (let card; y < bottom && (card = inTheWay(y));) y = card.y + card.height + 8;
-  const x = start.x + 10;
+  let x = start.x + 10;
+  const isPassed = (card: Box) => overlaps(card, { x, y: start.y, width: 1, height: y - start.y });
+  for (let card; (card = cards.find(isPassed));) x = card.x + card.width + 8;
   return y === start.y ? [start, { x: lane, y }] : [start, { x, y: start.y }, { x, y }, { x: lane, y }];
 }
 

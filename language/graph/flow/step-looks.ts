@@ -2,7 +2,7 @@ import { commonStepFields, stepKinds, type StepKindName } from '../../flow/step.
 import { joseOperations } from '../../flow/steps/jose.ts';
 import { childOf } from '../../source/yaml-path.ts';
 import type { YamlNode } from '../../source/yaml-tree.ts';
-import { counted, oneLine } from '../draw/text.ts';
+import { counted, oneLine, shortUrl } from '../draw/text.ts';
 import type { Look } from '../graph.ts';
 import { after, isOn, itemsOf, keysOf, present, shorthandAt, textAt, words } from './written.ts';
 
@@ -23,7 +23,7 @@ export const stepLooks: Readonly<Record<StepKindName, KindLook>> = {
       detail: words(
         textAt(node, 'method') || (childOf(node, 'body') ? 'POST' : 'GET'),
         textAt(node, 'connector'),
-        textAt(node, 'path') || textAt(node, 'url').replace(/^https?:\/\//, '') || textAt(node, 'output'),
+        textAt(node, 'path') || shortUrl(textAt(node, 'url')) || textAt(node, 'output'),
       ),
     }),
   },

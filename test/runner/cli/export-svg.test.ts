@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import path from 'node:path';
 import { SaxesParser } from 'saxes';
 import { makeProject, runCli } from '../../support/cli.ts';
+import { chainsOf } from '../../support/estates.ts';
 
 const flows = `flows:
   take:
@@ -38,6 +39,11 @@ describe('millrace export svg', () => {
 
   it('draws the project of a folder', async () => {
     assert.ok(labelsIn((await draw('.')).stdout).includes('Queue on broker'));
+  });
+
+  it('draws an Enactor diagram', async () => {
+    const { stdout } = await runCli(['export', 'svg', path.join(makeProject({ 'e.xml': chainsOf(1) }), 'e.xml')]);
+    for (const label of ['Till0', 'Sales', 'Http']) assert.ok(labelsIn(stdout).includes(label), label);
   });
 
   it('draws one flow, in dark colours', async () => {

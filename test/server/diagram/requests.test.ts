@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { TextDocument } from 'vscode-languageserver-textdocument';
+import { chainsOf } from '../../support/estates.ts';
 import { connect } from '../../support/language-server.ts';
 
 const file = 'My Flows (é)/order copy #2.flow.yaml';
@@ -67,6 +68,23 @@ describe("the diagram's requests", () => {
     };
     assert.equal(await after({ kind: 'set', path: [...steps, 0, 'id'], text: 'two' }), source.replaceAll('one', 'two'));
     assert.equal(await after({ kind: 'rename', path: ['flows', 'g'], name: 'h' }), source.replace(/\bg\b/g, 'h'));
+  });
+
+  it('rename an Enactor item in its connections too', async () => {
+    const client = await connect({ 'e.xml': chainsOf(1) });
+    await client.open('e.xml');
+    const ask = (name, params) =>
+      client.connection.sendRequest(`millrace/diagram/${name}`, { uri: client.uri('e.xml'), ...params });
+    const { file: own, versions, views } = await ask('picture', {});
+    const { changes } = await ask('edit', {
+      versions,
+      action: { kind: 'set', file: own, path: [2, 'processId'], text: 'Relay' },
+    });
+    assert.deepEqual(views, ['enactor']);
+    assert.equal(
+      TextDocument.applyEdits(client.document('e.xml'), changes[0].edits),
+      chainsOf(1).replaceAll('Up0', 'Relay'),
+    );
   });
 
   it('answer null for a file with no diagram', async () => {
