@@ -106,7 +106,7 @@ function loneDiagram(path: string): Project | undefined {
   return isOne ? loneProject(source, readerIn(dirname(path))) : undefined;
 }
 
-function readerIn(folder: string): ReadFile {
+export function readerIn(folder: string): ReadFile {
   return (relative) => {
     const path = resolve(folder, relative.replaceAll('\\', '/'));
     return statSync(path, { throwIfNoEntry: false })?.isFile() ? { path, text: readText(path) } : undefined;

@@ -1,3 +1,4 @@
+import { withEstate } from '../../../language/enactor/project-estate.ts';
 import { stepsOf } from '../../../language/flow/flow.ts';
 import { nameOf, nodeOf } from '../../../language/flow/model.ts';
 import { addressOf } from '../../../language/flow/parts.ts';
@@ -11,7 +12,7 @@ import { pathAt, pathTo, type YamlPath } from '../../../language/source/yaml-pat
 import { objectOf } from '../../../language/values/objects.ts';
 import { isList, isObject, type Value, type ValueObject } from '../../../language/values/value.ts';
 import { positionOf } from '../../engine/place.ts';
-import { loadProject } from '../../host/load-project.ts';
+import { loadProject, readerIn } from '../../host/load-project.ts';
 import { runTest } from '../../testing/run-test.ts';
 import type { CustomRequests } from '../protocol.ts';
 import type { RunTrace } from '../trace.ts';
@@ -102,7 +103,8 @@ function changed({ folder, files, environment }: Project, changes: readonly Chan
   const edited = [...byFile].map(([{ kind, path, text }, own]) =>
     parseFile(kind, { path, text: applyEdits(text, own) }),
   );
-  return createProject(folder, [...files.filter((file) => !byFile.has(file)), ...edited], environment);
+  const all = [...files.filter((file) => !byFile.has(file)), ...edited];
+  return withEstate(createProject(folder, all, environment), readerIn(folder));
 }
 
 /** Why the test does not pass. Each path leads from its `expect` to what was not met. */

@@ -7,6 +7,7 @@ import { Lines } from '../../../language/source/lines.ts';
 import { applyEdits } from '../../../language/source/span.ts';
 import { runCli } from '../../support/cli.ts';
 import { debugSessions } from '../../support/debug.ts';
+import { copyOfExample } from '../../support/examples.ts';
 
 const flows = (bank) => `
 connectors:
@@ -152,6 +153,14 @@ describe('the history of runs', () => {
       assert.match(stdout, /pay answers 200/);
     });
   }
+
+  it('saves a run of a flow that an Enactor diagram feeds', async () => {
+    session = start({ 'unused.txt': '' });
+    await (await session.begin({ program: copyOfExample('estate'), noDebug: true })).ready();
+    await send('bookSale', 'body: { receipt: R1, total: 1.50 }');
+    const { edits } = await session.ask('millrace/runAsTest', (await under())[0].key);
+    assert.match(edits.at(-1).text, /bookSale succeeds:[^]*booked:\n +- rows: \[\]\n +count: 1/);
+  });
 
   it('saves no test that would fail, and says why', async () => {
     const counting =
