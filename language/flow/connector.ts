@@ -1,6 +1,6 @@
 import { activemqConnector, rabbitmqConnector } from './connectors/brokers.ts';
 import { embeddedConnector } from './connectors/embedded.ts';
-import { fileConnector } from './connectors/folders.ts';
+import { fileConnector, ftpConnector, sftpConnector } from './connectors/folders.ts';
 import { httpConnector } from './connectors/http.ts';
 import { listenerConnector } from './connectors/listener.ts';
 import { databaseConnector, httpQueueConnector } from './connectors/plain-queues.ts';
@@ -21,6 +21,8 @@ export const connectorTypes = {
   database: databaseConnector,
   'http-queue': httpQueueConnector,
   file: fileConnector,
+  sftp: sftpConnector,
+  ftp: ftpConnector,
 };
 export type ConnectorTypeName = keyof typeof connectorTypes;
 

@@ -32,6 +32,8 @@ const implementations: {
   database: () => import('./queue/database/connector.ts'),
   'http-queue': () => import('./queue/http-queue/connector.ts'),
   file: () => import('./queue/file.ts'),
+  sftp: () => import('./queue/sftp/connector.ts'),
+  ftp: () => import('./queue/ftp.ts'),
 };
 
 export async function openConnector(settings: Connector, context: ConnectorContext): Promise<Connection> {

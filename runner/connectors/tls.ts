@@ -45,7 +45,7 @@ export function isPem(text: string): boolean {
 }
 
 /** PEM text as it is, or that of the file that it names. */
-async function readPem(written: string, projectFolder: string, what: string): Promise<string> {
+export async function readPem(written: string, projectFolder: string, what: string): Promise<string> {
   if (isPem(written)) return written;
   const text = await fs.promises
     .readFile(resolve(projectFolder, written), 'utf8')

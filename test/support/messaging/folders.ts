@@ -16,13 +16,14 @@ export function filesIn(folder: string): string[] {
 }
 
 /** Reaches a connector's root on this machine's disk, by the format in docs/transports-files.md. */
-export function folderTransport(root: string, settings: object): Transport {
+export function folderTransport(root: string, settings: object): Transport & { root: string } {
   const makeFolder = (folder: string) => {
     fs.mkdirSync(folder, { recursive: true });
     // A server may run as another user.
     fs.chmodSync(folder, 0o777);
   };
   return {
+    root,
     settings,
     async put(queue, letters) {
       const folder = path.join(root, queue);
