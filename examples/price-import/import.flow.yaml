@@ -22,6 +22,10 @@ flows:
                   sku: ${row.sku}
                   price: ${row.price}
 
+      - description: A fault of the database is not a bad row. The whole file runs again.
+        when: some(rows.failures, bad => bad.error.kind != "params")
+        stop: { error: NOT_SAVED, status: 502 }
+
       - when: length(rows.failures) > 0
         publish:
           connector: exchange
@@ -37,7 +41,8 @@ flows:
       sku: { type: text, minLength: 1 }
       price: { type: number, min: 0 }
     steps:
-      - sql: >-
+      - id: save
+        sql: >-
           insert into prices (sku, price) values (${sku}, ${text(price)})
           on conflict (sku) do update set price = excluded.price
 

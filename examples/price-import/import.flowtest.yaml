@@ -30,3 +30,17 @@ tests:
         rows: [{ sku: MUG }]
       queues:
         rejects: [[{ line: "2", sku: URN, reason: price must be at least 0. }]]
+
+  runs the file again, and rejects nothing, when the database fails:
+    flow: importPrices
+    request:
+      fileName: monday.csv
+      body: |
+        sku,price
+        MUG,8.95
+    mocks:
+      save: [{ fail: connection }, { count: 1 }]
+    expect:
+      calls: { save: 2 }
+      queues:
+        rejects: []
