@@ -24,6 +24,7 @@ export const contributes: Contribution = {
         group: 'navigation',
       },
     ],
+    commandPalette: [{ command: 'millrace.openDiagram', when: 'millrace.isInUse' }],
     'explorer/context': [{ command: 'millrace.openDiagram', when: isFlowFile, group: 'navigation@40' }],
   },
   keybindings: [

@@ -1,4 +1,4 @@
-import { useState } from 'react';
+import { useState, type KeyboardEvent } from 'react';
 import type { Field } from '../../../language/graph/edit/editing.ts';
 import { edit } from './actions.ts';
 import { classes, IconButton } from './controls.tsx';
@@ -24,6 +24,7 @@ export function Fields({ file, fields, owner }: { file: string; fields: readonly
       {others.length > 0 && (
         <select
           className="more"
+          onKeyDown={onlyWhenOpen}
           aria-label={`Add a field to ${owner}`}
           value=""
           onChange={({ target }) => pick(others[Number(target.value)]!)}
@@ -38,6 +39,12 @@ export function Fields({ file, fields, owner }: { file: string; fields: readonly
       )}
     </>
   );
+}
+
+/** A closed list takes an arrow or a letter as a choice, which here would edit the file. */
+function onlyWhenOpen(event: KeyboardEvent): void {
+  const isChoosing = /^(Arrow|Page|Home|End|\S$)/.test(event.key) && !event.altKey && !event.ctrlKey && !event.metaKey;
+  if (isChoosing) event.preventDefault();
 }
 
 const plain = (markdown: string) => markdown.replaceAll('`', '');
