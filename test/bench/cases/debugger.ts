@@ -1,7 +1,7 @@
 // What the debugger costs: its start, its hold on the rate, and a reload.
 import assert from 'node:assert/strict';
 import { writeFileSync } from 'node:fs';
-import { makeProject, startRunner } from '../../support/cli.ts';
+import { makeProject, startRunner, type Runner } from '../../support/cli.ts';
 import { DebugSession } from '../../support/debug.ts';
 import { httpTrial } from '../support/http-trial.ts';
 import { interleaved, median, timed } from '../support/measure.ts';
@@ -26,6 +26,12 @@ async function startDebugging(payFlow: string) {
   await (await session.begin({ breakpoints: ['log:'] })).ready();
   const url = session.url.replace(/\/$/, '');
   return Object.assign(session.adapter, { url, urls: [url] });
+}
+
+async function timeToReady(start: () => Promise<Runner>) {
+  const { value: server, ms } = await timed(start);
+  await server.stop();
+  return { ms };
 }
 
 /** From writing a file to the first answer of its new version. */
@@ -56,10 +62,13 @@ export async function run(): Promise<Result[]> {
   const bank = await startHandWritten('bank');
   const project = makeProject({ 'pay.flow.yaml': flow(bank.url) });
   const startNodeRed = nodeRedWith(nodes(bank.url));
-  const { debugged, plain, nodeRed } = await interleaved(3, {
+  const launch = await interleaved(5, {
+    debugged: () => timeToReady(() => startDebugging(flow(bank.url))),
+    nodeRed: () => timeToReady(startNodeRed),
+  });
+  const { debugged, plain } = await interleaved(3, {
     debugged: () => httpTrial(() => startDebugging(flow(bank.url)), load),
     plain: () => httpTrial(() => startRunner(project), load),
-    nodeRed: () => httpTrial(startNodeRed, load, { seconds: 0, warmUp: 0 }),
   });
   const besidePlain = (key: keyof typeof plain) => ({
     millrace: debugged[key],
@@ -73,12 +82,13 @@ export async function run(): Promise<Result[]> {
       target: { atMost: 200 },
     },
     {
-      measure: 'Launch to first answer',
+      measure: 'Launch to ready',
       unit: 'ms',
-      millrace: debugged.startUp,
-      peer: { name: 'Node-RED', value: nodeRed.startUp },
+      millrace: launch.debugged.ms,
+      peer: { name: 'Node-RED', value: launch.nodeRed.ms },
       target: { atMost: 0.2 },
     },
+    { measure: 'Launch to first answer', unit: 'ms', ...besidePlain('startUp') },
     { measure: 'Rate', unit: 'requests/s', ...besidePlain('rate'), target: { atLeast: 0.5 } },
     { measure: 'Processor time', unit: 'µs/request', ...besidePlain('cpu') },
     { measure: 'Peak memory', unit: 'MB', ...besidePlain('memory') },
