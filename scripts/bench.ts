@@ -17,7 +17,9 @@ if (unknown.length > 0)
 
 await buildProduct();
 const results = new Map<string, Result[]>();
-for (const name of asked.length > 0 ? asked : known) {
+// It takes ten minutes, so it runs only when it is named.
+const usual = known.filter((name) => name !== 'endurance');
+for (const name of asked.length > 0 ? asked : usual) {
   console.error(`Running ${name}`);
   const child = fork(path.join(root, 'test/bench/support/run-case.ts'), [name]);
   child.on('message', (measured) => results.set(name, measured as Result[]));

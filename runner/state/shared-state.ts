@@ -110,6 +110,12 @@ export class SharedState implements Connection {
     const stopTimer = systemClock.after(queryTimeout, () =>
       cancellation.cancel(timedOut('The state database did not answer.')),
     );
-    return this.#database.query(statement, { cancellation, suspended: [] }).finally(stopTimer);
+    // MySQL takes copies that race for one row to be deadlocked, and undoes the statements of all but one.
+    const run = (): Promise<SqlResult> =>
+      this.#database.query(statement, { cancellation, suspended: [] }).catch((error: unknown) => {
+        if (/deadlock/i.test(messageOf(error))) return run();
+        throw error;
+      });
+    return run().finally(stopTimer);
   }
 }

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { openEditor } from '../support/editor.ts';
 import { copyOfExample } from '../support/examples.ts';
+import { until } from '../support/messaging/transport.ts';
 
 describe('a flow file in VS Code', () => {
   let editor;
@@ -15,7 +16,12 @@ describe('a flow file in VS Code', () => {
     const piece = (text) => editor.line('log: Recorded').getByText(text, { exact: true });
     const colourOf = (text) => piece(text).evaluate((span) => getComputedStyle(span).color);
     await editor.screenshots('highlighting');
-    assert.equal(new Set(await Promise.all(['log', 'Recorded', '${', 'id'].map(colourOf))).size, 4);
+    // A line is drawn again, for a moment with no colours, whenever the theme or its tokens change.
+    const colours = async () => new Set(await Promise.all(['log', 'Recorded', '${', 'id'].map(colourOf)));
+    await until(
+      async () => (await colours()).size === 4,
+      () => 'four colours',
+    );
   });
 
   it('comments a line out with #', async () => {

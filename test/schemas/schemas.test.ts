@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { Ajv } from 'ajv';
-import { load } from 'js-yaml';
+import { CORE_SCHEMA, load, mergeTag } from 'js-yaml';
 import { fileShapes } from '../../language/flow/files.ts';
 import { fileKindOf } from '../../language/project/membership.ts';
 import { findFiles, root } from '../../scripts/paths.ts';
@@ -16,7 +16,7 @@ describe('the schemas for other editors', () => {
   it('accept every example', () => {
     const files = findFiles('examples/**/*.yaml').filter(fileKindOf);
     assert.ok(files.length > 0);
-    for (const file of files) assert.ok(ajv.validate(fileKindOf(file), load(read(file))), `${file}: ${ajv.errorsText()}`);
+    for (const file of files) assert.ok(ajv.validate(fileKindOf(file), load(read(file), { schema: CORE_SCHEMA.withTags(mergeTag) })), `${file}: ${ajv.errorsText()}`);
   });
 
   for (const [step, fault] of [

@@ -32,14 +32,29 @@ export class Editor {
 
   /** Runs a command by its title in the palette, such as `Millrace: Open Diagram`. */
   async runCommand(title: string): Promise<void> {
-    await this.#quickOpen(`>${title}`);
-    await this.pick(title);
+    const item = this.#quickPickItem(title);
+    // The palette lists the commands that applied when it opened, and a window that is still starting has few.
+    for (let tries = 0; tries < 10; tries++) {
+      await this.#quickOpen(`>${title}`);
+      if (
+        await item.waitFor({ timeout: 4000 }).then(
+          () => true,
+          () => false,
+        )
+      )
+        break;
+      await this.page.keyboard.press('Escape');
+    }
+    await item.click();
   }
 
   /** Chooses an item of the open quick pick. */
   async pick(label: string): Promise<void> {
-    const items = this.page.locator('.quick-input-list .monaco-list-row .label-name', { hasText: label });
-    await items.first().click();
+    await this.#quickPickItem(label).click();
+  }
+
+  #quickPickItem(label: string): Locator {
+    return this.page.locator('.quick-input-list .monaco-list-row .label-name', { hasText: label }).first();
   }
 
   /** Moves the cursor. Both numbers count from 1. */
