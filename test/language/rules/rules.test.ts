@@ -250,6 +250,19 @@ cases('settings that cannot work', {
     'connectors:\n  a: { type: http, url: «invalid-value|example.com» }\n  b: { type: listener, «missing-field|tls»: { cert: a.pem } }\n',
   'auth of the wrong direction':
     'auth:\n  out: { type: oauth2, tokenUrl: "https://a", clientId: a, clientSecret: "${env.A}" }\nconnectors:\n  api: { type: listener, auth: «invalid-value|out» }\n',
+  'what folders cannot do, and what only they can': `connectors:
+  disk: { type: file, url: exchange }
+flows:
+  a:
+    trigger: { topic: { connector: disk, name: «wrong-connector|news» } }
+    steps:
+      - publish: { connector: disk, topic: «wrong-connector|news» }
+      - publish: { connector: disk, queue: in, reply: «wrong-connector|true» }
+  b: { trigger: { queue: { name: in, archive: «wrong-connector|done» } }, steps: [log: A] }
+  c: { trigger: { queue: { connector: disk, name: in, poll: «invalid-cron|often» } }, steps: [log: A] }
+  d: { trigger: { queue: { connector: disk, name: in, poll: «zero-interval|0» } }, steps: [log: A] }
+  e: { trigger: { queue: { connector: disk, name: in, poll: 0 6 * * MON, pattern: '*.csv' } }, steps: [log: A] }
+`,
   'a default connector of another type': `connectors: { db: { type: embedded } }\n${steps('- «wrong-connector|sql»: select 1')}`,
   'a key, but not the path of its file': steps(
     '- jose: { sign: a, key: keys/partner.pem }',

@@ -5,7 +5,7 @@ import pg from 'pg';
 import { databaseServer } from '../databases.ts';
 import { temporaryFolder } from '../temporary.ts';
 import { connectorOn } from './project.ts';
-import type { Transport } from './transport.ts';
+import { until, type Transport } from './transport.ts';
 
 type Query = (text: string, values?: unknown[]) => Promise<Record<string, never>[]>;
 
@@ -18,8 +18,21 @@ export interface DatabaseTransport extends Transport {
 async function connect(engine: 'sqlite' | 'mysql' | 'postgres') {
   if (engine === 'sqlite') {
     const file = path.join(temporaryFolder(), 'my queues é.sqlite');
-    const database = new DatabaseSync(file, { timeout: 30_000 });
-    const query = (async (text, values = []) => database.prepare(text).all(...(values as never[]))) as Query;
+    const database = new DatabaseSync(file);
+    // Waiting inside SQLite would stall a runner in this process, which may be the one that holds the lock.
+    const attempt = (text, values) => {
+      try {
+        return database.prepare(text).all(...values);
+      } catch (error) {
+        if (!/locked/.test(error.message)) throw error;
+        return undefined;
+      }
+    };
+    const query = ((text, values = []) =>
+      until(
+        () => attempt(text, values),
+        () => 'the lock',
+      )) as Query;
     return { settings: { url: `sqlite:${file}` }, query, close: async () => database.close() };
   }
   const { settings } = await databaseServer(engine);
