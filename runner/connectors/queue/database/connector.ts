@@ -110,7 +110,13 @@ class DatabaseQueues implements QueueConnector, Polling {
     this.#checkOptions(options);
     if (topic === undefined) return;
     this.#subscriptions.set(queue, topic);
-    if (this.#link.session) await subscribe(this.#link.session, queue, topic);
+    const tables = this.#link.session;
+    if (!tables) return;
+    await subscribe(tables, queue, topic).catch((error: unknown) => {
+      // After an outage, the link subscribes as it comes back.
+      if (this.#link.session)
+        throw new SetupError(`Connector ${this.name} cannot subscribe ${queue}: ${messageOf(error)}`);
+    });
   }
 
   async consume(source: Source, receive: (delivery: Delivery) => void): Promise<Consumer> {
@@ -199,12 +205,16 @@ async function lastSeq(sql: Sql): Promise<number> {
 }
 
 async function subscribe(tables: Tables, queue: string, topic: string): Promise<void> {
-  const write = () =>
-    tables.transaction(async (sql) => {
-      const { count } = await sql`update SUBSCRIPTIONS set topic = ${topic} where queue = ${queue}`;
-      if (count === 0) await sql`insert into SUBSCRIPTIONS (queue, topic) values (${queue}, ${topic})`;
-    });
-  const { rows } = await tables.sql`select topic from SUBSCRIPTIONS where queue = ${queue}`;
+  const write = async () => {
+    const [row] = (await tables.sql`select topic from SUBSCRIPTIONS where queue = ${queue}`).rows;
+    if (row?.topic === topic) return;
+    // Updating a row that is not there would lock its neighbours' places in MySQL.
+    await tables.transaction((sql) =>
+      row
+        ? sql`update SUBSCRIPTIONS set topic = ${topic} where queue = ${queue}`
+        : sql`insert into SUBSCRIPTIONS (queue, topic) values (${queue}, ${topic})`,
+    );
+  };
   // One of two runners that subscribe at the same moment fails.
-  if (rows[0]?.topic !== topic) await write().catch(write);
+  await write().catch(write);
 }

@@ -1,8 +1,9 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { SqlPart } from '../../../../language/expression/compile.ts';
 import type { Value } from '../../../../language/values/value.ts';
 import { Cancellation } from '../../../engine/cancellation.ts';
 import { systemClock } from '../../../engine/clock.ts';
-import { Failure, timedOut } from '../../../engine/failure.ts';
+import { Failure, messageOf, timedOut } from '../../../engine/failure.ts';
 import type { Connection } from '../../connection.ts';
 import type { Database, DatabaseTransaction, SqlResult } from '../../sql/database.ts';
 
@@ -12,6 +13,7 @@ export type Sql = (texts: TemplateStringsArray, ...values: Value[]) => Promise<S
 /** Their names carry their format, so that a later release can migrate them while older runners still run. */
 const names = { MESSAGES: 'millrace_messages_v1', SUBSCRIPTIONS: 'millrace_subscriptions_v1' };
 const queryTimeout = 25_000;
+const mostTries = 10;
 
 const types = {
   sqlite: { serial: 'integer primary key autoincrement', name: 'text', text: 'text', bytes: 'blob' },
@@ -49,7 +51,7 @@ export class Tables implements Connection {
   static async open(database: Database, engine: Engine, lost: (cause: unknown) => void): Promise<Tables> {
     const tables = new Tables(database, lost);
     const create = async () => {
-      for (const statement of definitions(engine)) await tables.#run(database, [statement]);
+      for (const statement of definitions(engine)) await pastDeadlocks(() => tables.#run(database, [statement]));
     };
     // A user who may not make tables can still use those that are there.
     await tables.sql`select 1 from MESSAGES, SUBSCRIPTIONS where 1 = 0`.catch((error: unknown) => {
@@ -61,19 +63,21 @@ export class Tables implements Connection {
   }
 
   /** For reading, and for what a power cut may undo, such as holding a message. */
-  readonly sql: Sql = (texts, ...values) => this.#run(this.#database, partsOf(texts, values));
+  readonly sql: Sql = (texts, ...values) => pastDeadlocks(() => this.#run(this.#database, partsOf(texts, values)));
 
-  /** Resolves once the work is committed and on the disk. */
-  async transaction<T>(work: (sql: Sql) => Promise<T>): Promise<T> {
-    const transaction = this.#database.begin();
-    try {
-      const result = await work((texts, ...values) => this.#run(transaction, partsOf(texts, values)));
-      await transaction.commit();
-      return result;
-    } catch (error) {
-      await transaction.rollback();
-      throw error;
-    }
+  /** Resolves once the work is committed and on the disk. It may be run more than once. */
+  transaction<T>(work: (sql: Sql) => Promise<T>): Promise<T> {
+    return pastDeadlocks(async () => {
+      const transaction = this.#database.begin();
+      try {
+        const result = await work((texts, ...values) => this.#run(transaction, partsOf(texts, values)));
+        await transaction.commit();
+        return result;
+      } catch (error) {
+        await transaction.rollback();
+        throw error;
+      }
+    });
   }
 
   /** The database outlives its outages, and is closed by the connector. */
@@ -89,6 +93,18 @@ export class Tables implements Connection {
       throw error;
     } finally {
       stopTimer();
+    }
+  }
+}
+
+/** A database ends a deadlock by rolling one side back whole, and expects it to try again. */
+async function pastDeadlocks<T>(work: () => Promise<T>): Promise<T> {
+  for (let tries = 1; ; tries++) {
+    try {
+      return await work();
+    } catch (error) {
+      if (tries === mostTries || !/deadlock/i.test(messageOf(error))) throw error;
+      await sleep(Math.random() * 10 * tries);
     }
   }
 }
