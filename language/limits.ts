@@ -2,7 +2,11 @@
 export const limits = {
   jumpsInRun: { value: 1_000_000, of: 'Jumps (`goto`) in one run', beyond: 'The run fails with `INTERNAL_ERROR`.' },
   callDepth: { value: 100, of: 'Nested calls', beyond: 'The run fails with `INTERNAL_ERROR`.' },
-  asyncSteps: { value: 1_000, of: 'Async steps under way', beyond: 'Starting another waits.' },
+  asyncSteps: {
+    value: 1_000,
+    of: 'Async steps under way',
+    beyond: 'Starting another waits. Inside an async step, it runs in turn.',
+  },
   shutdownGrace: {
     value: 30_000,
     unit: 'ms',
@@ -40,6 +44,13 @@ export const limits = {
   cacheKeys: { value: 100_000, of: 'Keys in the cache', beyond: 'The least recently used go.' },
   throttleWaiters: { value: 10_000, of: 'Requests waiting on one throttle', beyond: 'The next gets a 429.' },
   dataDepth: { value: 500, of: 'Nesting of JSON or XML that is read', beyond: 'It is refused; a request gets a 400.' },
+  requestHeaders: { value: 16 * 2 ** 10, unit: 'bytes', of: "A request's path and headers", beyond: 'It gets a 431.' },
+  requestHeadersTime: {
+    value: 60_000,
+    unit: 'ms',
+    of: "Time for a request's headers to arrive",
+    beyond: 'It gets a 408.',
+  },
   requestBodyTime: {
     value: 300_000,
     unit: 'ms',
@@ -66,6 +77,18 @@ export const limits = {
   rangeItems: { value: 1_000_000, of: 'Items that `range` gives', beyond: 'The expression fails.' },
   patternTime: { value: 1_000, unit: 'ms', of: 'Time for one match of a pattern', beyond: 'The expression fails.' },
   queueName: { value: 255, unit: 'bytes', of: 'The name of a queue or topic', beyond: 'The `publish` step fails.' },
+  confirmTime: {
+    value: 30_000,
+    unit: 'ms',
+    of: 'Time for a broker to confirm a message',
+    beyond: 'The send fails as a timeout, and the message may still arrive.',
+  },
+  deadLetterReason: {
+    value: 1_000,
+    of: "Characters in a dead letter's `millrace-error`",
+    beyond: 'The rest are left out.',
+  },
+  crashes: { value: 3, of: 'Crashes of the runner while it runs one message', beyond: 'The message is dead-lettered.' },
   fileName: {
     value: 220,
     unit: 'bytes',

@@ -1,3 +1,4 @@
+import { limits } from '../../language/limits.ts';
 import type { Consumer, Delivery } from '../connectors/queue/contract.ts';
 import { Cancellation } from '../engine/cancellation.ts';
 import { Failure, messageOf, unavailable } from '../engine/failure.ts';
@@ -11,7 +12,7 @@ import { recordsOf } from './services.ts';
 import { Solitude } from './solitude.ts';
 
 /** One counted run among others, then two alone. With the first, which no one counts, that is four crashes. */
-const mostUnfinishedRuns = 3;
+const mostUnfinishedRuns = limits.crashes.value;
 
 /** Starts one flow's messages in order, as many at a time as it may. A run's commit does not hold up the next. */
 export class Intake {

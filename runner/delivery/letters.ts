@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { limits } from '../../language/limits.ts';
 import type { Message } from '../connectors/queue/contract.ts';
 import type { Run } from '../engine/frame.ts';
 import type { EncodedReply } from '../engine/run-flow.ts';
@@ -6,7 +7,7 @@ import { messageHeaders, ownHeaders } from './headers.ts';
 
 // The messages that delivery makes out of others.
 
-const longestError = 1000;
+const longestError = limits.deadLetterReason.value;
 const runnerMark = randomBytes(9).toString('hex');
 let messageCount = 0;
 

@@ -1,4 +1,5 @@
 import { formatDuration } from '../../language/flow/quantities.ts';
+import { limits } from '../../language/limits.ts';
 import { NotSent, type QueueConnector, type Send } from '../connectors/queue/contract.ts';
 import type { Cancellation } from '../engine/cancellation.ts';
 import { sleep, type Clock } from '../engine/clock.ts';
@@ -14,7 +15,7 @@ export interface DeliveryContext {
   readonly log: Log;
 }
 
-const confirmTimeout = 30_000;
+const confirmTimeout = limits.confirmTime.value;
 const firstPause = 250;
 const longestPause = 10_000;
 
@@ -27,6 +28,16 @@ export async function deliver(sends: readonly Send[], context: DeliveryContext, 
     return afterCommit ? persist(store, context) : store();
   });
   await (stored.length === 1 ? stored[0] : Promise.all(stored));
+}
+
+/** Fails now, while the run can still be undone, for a send that is to be held but could never be stored. */
+export function vetted(send: Send): Send {
+  try {
+    send.connector.vet?.(send);
+    return send;
+  } catch (error) {
+    throw sendFailure(send.connector, error);
+  }
 }
 
 /** Waits for a connector to store something, and words whatever goes wrong as a failure. */

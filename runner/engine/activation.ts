@@ -120,9 +120,12 @@ export class Activation {
 }
 
 /** As for a step, but only a called flow begins a second transaction: a message's run is one from end to end. */
-function transactionAction({ flow, kind }: Frame): Flow['transaction'] {
+function transactionAction({ flow, kind, transaction }: Frame): Flow['transaction'] {
   const action = flow.model.transaction;
-  return action === 'always-begin' && kind !== 'call' ? 'begin-or-join' : action;
+  if (action === 'join-if-possible') return undefined;
+  if (action === 'none') return transaction && action;
+  // Joining needs no scope of its own, so a long chain of handovers holds no memory.
+  return transaction && !(action === 'always-begin' && kind === 'call') ? undefined : action;
 }
 
 /** The gate that a frame must pass, if any. A flow with errors lets none in. */

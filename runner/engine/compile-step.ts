@@ -35,8 +35,9 @@ async function compileTries(step: Step, pieces: Attempt, context: CompileContext
       if (outcome instanceof Exit) return outcome;
       const result = (outcome instanceof FailedResult ? outcome.result : outcome) ?? null;
       pieces.keep(frame, result);
+      // A failed answer's params are read too, so that the log masks those that are secret.
+      pieces.readParams(frame, result, outcome instanceof FailedResult);
       if (outcome instanceof FailedResult) throw outcome.failure;
-      pieces.readParams(frame, result, false);
       pieces.set(frame);
       return undefined;
     }),

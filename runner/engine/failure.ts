@@ -99,6 +99,8 @@ export function unavailable(detail: string, more?: Partial<FailureFacts>): Failu
 
 export function asFailure(error: unknown): Failure {
   if (error instanceof Failure) return error;
+  if (error instanceof RangeError)
+    return internalFailure(`A value is too large, or too deeply nested, to work with (${error.message}).`);
   return internalFailure(
     error instanceof ExpressionError || error instanceof ValueError
       ? error.message

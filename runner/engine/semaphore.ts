@@ -9,6 +9,10 @@ export class Semaphore {
     this.#free = places;
   }
 
+  get isFull(): boolean {
+    return this.#free === 0;
+  }
+
   get waiting(): number {
     return this.#waiting.size;
   }

@@ -11,7 +11,7 @@ import type { Destination, Message, QueueConnector, Send } from '../connectors/q
 import { resolveAddress } from '../delivery/address.ts';
 import { bytesOf, messageHeaders, ownHeaders, visibleHeaders } from '../delivery/headers.ts';
 import { newMessageId } from '../delivery/letters.ts';
-import { deliver, type DeliveryContext } from '../delivery/sends.ts';
+import { deliver, vetted, type DeliveryContext } from '../delivery/sends.ts';
 import { repliesOf, supplyDelays, warnOfOrphans } from '../delivery/services.ts';
 import type { CompileContext, Compiled } from '../engine/context.ts';
 import { downstreamFailure, internalFailure } from '../engine/failure.ts';
@@ -57,7 +57,7 @@ export async function compileSend(fields: Fields, context: CompileContext, step:
   const store = context.io<Publishing>(step, ({ send }, frame) => {
     if (replies) return replies.ask(send, contextOf(frame)).then(asAnswer);
     if (!frame.transaction) return deliver([send], contextOf(frame), false).then(() => noAnswer);
-    frame.transaction.hold(send);
+    frame.transaction.hold(vetted(send));
     return noAnswer;
   });
   const perform: typeof store = leaving

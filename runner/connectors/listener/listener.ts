@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import type { ConnectorOf } from '../../../language/flow/connector.ts';
+import { limits } from '../../../language/limits.ts';
 import type { ValueObject } from '../../../language/values/value.ts';
 import { messageOf, SetupError } from '../../engine/failure.ts';
 import type { EncodedReply } from '../../engine/run-flow.ts';
@@ -32,7 +33,8 @@ export interface ServedRoute extends Route {
 const serverOptions = {
   // A streamed body may take any time; its reader keeps watch instead.
   requestTimeout: 0,
-  headersTimeout: 60_000,
+  headersTimeout: limits.requestHeadersTime.value,
+  maxHeaderSize: limits.requestHeaders.value,
   // Longer than load balancers keep a connection, so that it is never this side that closes one as it is reused.
   keepAliveTimeout: 72_000,
 };

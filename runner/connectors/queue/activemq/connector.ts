@@ -54,6 +54,10 @@ class ActiveMq implements QueueConnector {
     return this;
   }
 
+  vet({ to }: Send): void {
+    addressOf(to);
+  }
+
   async send(sends: readonly Send[]): Promise<void> {
     for (const { to } of sends) this.#checkOptions(to.options);
     const link = this.#replyQueues.get(sends[0]?.message.replyTo ?? '') ?? this.#sender;

@@ -54,6 +54,11 @@ class FolderQueues implements QueueConnector, Folders {
     return this.#link.ready();
   }
 
+  vet({ to, message }: Send): void {
+    this.#folderOf(to.name, NotSent);
+    this.#writer.chosenName(message);
+  }
+
   async send(sends: readonly Send[]): Promise<void> {
     const wanted = sends.filter(({ to }) => !isReplyQueue(to.name));
     const letters = wanted.map(({ to, message }) => {

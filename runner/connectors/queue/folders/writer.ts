@@ -64,12 +64,19 @@ export class Writer {
     return this.#batches.idle();
   }
 
-  #draft({ folder, message }: Letter, call: Call): Draft {
-    const origin = message.native instanceof FoundFile ? message.native : undefined;
+  /** The name that a message asks for, and why it cannot have it. Throws if that must stop it from being written. */
+  chosenName(message: Message): { fileName: string | undefined; fault: string | undefined } {
     const fileName = message.fileName === undefined || idInName(message.fileName) ? undefined : message.fileName;
     const fault = fileName === undefined ? undefined : nameFault(fileName, this.#settings.forbidden);
     // A file that was read under a name must be able to reach its dead-letter queue, whatever that name is.
-    if (fault && !origin) throw new NotSent(`${JSON.stringify(fileName)} cannot be a file's name: ${fault}.`);
+    if (fault && !(message.native instanceof FoundFile))
+      throw new NotSent(`${JSON.stringify(fileName)} cannot be a file's name: ${fault}.`);
+    return { fileName, fault };
+  }
+
+  #draft({ folder, message }: Letter, call: Call): Draft {
+    const origin = message.native instanceof FoundFile ? message.native : undefined;
+    const { fileName, fault } = this.chosenName(message);
     const at = nextStamp();
     const isNamed = fileName !== undefined && !fault && !isHidden(folder);
     const name = isNamed

@@ -57,6 +57,15 @@ flows:
       - stop: { error: LATE }
     response: *sent
 
+  signsIn:
+    steps:
+      - id: login
+        http: { connector: bank, method: POST }
+        params:
+          session: { type: text, secret: true }
+    response:
+      error: { body: { isShown: "${contains(error.detail, 'abc123')}" } }
+
   renamed:
     steps:
       - id: charge

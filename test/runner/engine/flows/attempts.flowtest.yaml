@@ -72,3 +72,8 @@ tests:
       body:
         message: The request could not be completed.
         detail: 'The request could not be completed. (after TIMEOUT: It took longer than 2s.)'
+
+  a secret param of a failed answer is masked:
+    flow: signsIn
+    mocks: { login: { status: 500, body: { session: abc123 } } }
+    expect: { body: { isShown: false } }

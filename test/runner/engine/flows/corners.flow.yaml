@@ -217,3 +217,15 @@ flows:
           - publish: { queue: out, body: sent }
           - { when: retries == 0, stop: success }
       - sql: insert into t values (2)
+
+  floods:
+    steps:
+      - id: all
+        split:
+          over: ${range(0, 10002)}
+          parallel: 10002
+          maxFailures: all
+          steps: [call: throttled]
+    response: { body: "${map(all.failures, each => [each.index, each.error.code])}" }
+  throttled:
+    throttle: { requests: 1, per: 1s }

@@ -90,3 +90,7 @@ tests:
   a stop with success commits the transaction that it leaves:
     flow: stopsInOwn
     expect: { sql: { <<: *rows, rows: [{ n: 1 }] }, queues: { out: [sent] } }
+
+  one more than may wait on a throttle is refused:
+    flow: floods
+    expect: { body: [[10001, TOO_MANY_REQUESTS]] }
