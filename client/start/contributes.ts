@@ -23,7 +23,7 @@ export const contributes: Contribution = {
     {
       id: 'start',
       title: 'Get Started with Millrace',
-      description: 'Write, draw, run and test an integration flow in five minutes, with nothing else to install.',
+      description: 'Write, draw, run and test a flow in five minutes.',
       steps: [
         step(
           'project',
