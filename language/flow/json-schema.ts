@@ -26,7 +26,7 @@ export function jsonSchemaOf(root: Shape, annotated: boolean): JsonSchema {
   function constraintsOf(shape: Shape): JsonSchema {
     switch (shape.form) {
       case 'text':
-        if (!shape.pattern) return { type: ['string', 'number'] };
+        if (!shape.pattern) return { type: scalarTypes };
         return (shape.verbatim ? (schema: JsonSchema) => schema : orExpression)({
           type: ['string', 'number'],
           pattern: shape.pattern,

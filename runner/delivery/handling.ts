@@ -71,7 +71,7 @@ export class Handling {
     const { deadLetter, source } = this.#plan;
     const { message } = this.#delivery;
     await this.#moveTo(deadLetter, deadLetterOf(message, source.queue, attempts, error), []);
-    this.#context.log('error', `Message ${message.id} went from ${source.queue} to ${deadLetter}: ${error}`);
+    this.#context.log('error', `${labelOf(message)} went from ${source.queue} to ${deadLetter}: ${error}`);
   }
 
   async #admit(frame: Frame): Promise<EncodedReply | undefined> {
@@ -110,7 +110,7 @@ export class Handling {
     const first = frame.kind === 'handover' ? frame.parent! : frame;
     try {
       const delay = this.#plan.delay(first, attempt);
-      frame.log('info', `Message ${this.#delivery.message.id} runs again in ${formatDuration(Math.round(delay))}.`);
+      frame.log('info', `${labelOf(this.#delivery.message)} runs again in ${formatDuration(Math.round(delay))}.`);
       return delay;
     } catch (error) {
       frame.logFailure('error', 'The redelivery delay failed', asFailure(error));
@@ -128,7 +128,7 @@ export class Handling {
     if (this.#delivery.lost) return;
     frame.log(
       'error',
-      `Message ${message.id} went to ${deadLetter} after ${attempts} ${attempts === 1 ? 'run' : 'runs'}.`,
+      `${labelOf(message)} went to ${deadLetter} after ${attempts} ${attempts === 1 ? 'run' : 'runs'}.`,
     );
     await flow.context.runtime.observer?.deadLettered?.(outcome, deadLetter);
   }
@@ -141,6 +141,8 @@ export class Handling {
     return persist(move, this.#context);
   }
 }
+
+const labelOf = ({ id, fileName }: Message) => `Message ${id}${fileName === undefined ? '' : ` (${fileName})`}`;
 
 const plain = { delivery: true };
 

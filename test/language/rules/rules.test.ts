@@ -233,6 +233,7 @@ cases('settings that cannot work', {
     'a: { trigger: { http: { path: "/a/{id}" } } }',
     'b: { trigger: { startup: true }, steps: [call: { flow: a, with: { id: 1 } }] }',
   ),
+  'true where text is taken': flows('a: { description: true, trigger: { startup: true } }'),
   'a retry on a flow': flows('a: { handlers: [«invalid-value|retry»: { count: 1 }] }'),
   routes: flows(
     'a: { trigger: { http: { path: «invalid-value|"/{a*}/b"» } } }',

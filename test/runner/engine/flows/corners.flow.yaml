@@ -229,3 +229,16 @@ flows:
     response: { body: "${map(all.failures, each => [each.index, each.error.code])}" }
   throttled:
     throttle: { requests: 1, per: 1s }
+
+  ragged:
+    trigger: { queue: { name: ragged, contentType: text/plain } }
+    steps:
+      - split:
+          over: ${request.body}
+          delimiter: "\n"
+          skipFirst: true
+          maxFailures: all
+          steps:
+            - publish:
+                queue: out
+                body: '${fromCsv(item, { header: false, columns: ["sku", "price"] })[0]}'

@@ -94,3 +94,8 @@ tests:
   one more than may wait on a throttle is refused:
     flow: floods
     expect: { body: [[10001, TOO_MANY_REQUESTS]] }
+
+  a CSV file that is read line by line loses only its short row:
+    flow: ragged
+    request: { fileName: prices.csv, body: "sku,price\r\nA\r\nB,2.50\r\n" }
+    expect: { queues: { out: [{ sku: B, price: "2.50" }] } }
