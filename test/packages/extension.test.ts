@@ -58,6 +58,14 @@ describe('the .vsix', () => {
     assert.match((await placeOrder(process.execPath, unpacked('dist/cli.js'))).consumed, /Recorded A-1001/);
   });
 
+  it('makes whole projects from the templates that it ships', async () => {
+    const project = temporaryFolder();
+    const args = [unpacked('dist/cli.js'), 'init', project, '--template', 'files', '--json'];
+    const { stdout } = await runProcess(process.execPath, args);
+    assert.ok(JSON.parse(stdout).files.includes('sample.csv'));
+    assert.ok(files.includes('examples/estate/estate.xml'));
+  });
+
   it('carries the licences of what it bundles, and of what that depends on', () => {
     const notices = readFileSync(unpacked('dist/third-party-notices.txt'), 'utf8');
     assert.match(notices, /^js-yaml \d[^=]+Permission is hereby granted/m);
