@@ -75,9 +75,10 @@ function appSettings(project: Project): string {
 
 /** Certificates in the project go along. Private keys, and files from elsewhere, are left for whoever deploys it. */
 function addCertificates({ files, notes }: BuildContents, connectors: readonly Connector[], folder: string): void {
-  const named = connectors.flatMap((each) =>
-    'tls' in each && each.tls ? [each.tls.ca, each.tls.cert, each.tls.key] : [],
-  );
+  const named = connectors.flatMap((each) => [
+    ...('tls' in each && each.tls ? [each.tls.ca, each.tls.cert, each.tls.key] : []),
+    each.type === 'sftp' ? each.privateKey : undefined,
+  ]);
   for (const name of new Set(named)) {
     if (name === undefined || name.includes('-----BEGIN') || name.includes('${')) continue;
     const path = join(folder, name);

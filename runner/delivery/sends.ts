@@ -44,14 +44,18 @@ export function vetted(send: Send): Send {
 export function confirmed(connector: QueueConnector, work: Promise<unknown>, context: DeliveryContext): Promise<void> {
   return new Promise((resolve, reject) => {
     const end = (failure?: Failure) => {
-      stopTimer();
+      stopTimer?.();
       stopListening?.();
       if (failure) reject(failure);
       else resolve();
     };
-    const stopTimer = context.clock.after(confirmTimeout, () =>
-      end(timedOut(`Connector ${connector.name} did not confirm a message within ${formatDuration(confirmTimeout)}.`)),
-    );
+    const stopTimer = connector.isSlow
+      ? undefined
+      : context.clock.after(confirmTimeout, () =>
+          end(
+            timedOut(`Connector ${connector.name} did not confirm a message within ${formatDuration(confirmTimeout)}.`),
+          ),
+        );
     let stopListening: (() => void) | undefined = undefined;
     stopListening = context.cancellation.onCancel(end);
     work.then(

@@ -110,6 +110,8 @@ export interface QueueConnector extends Connection {
   readonly delays?: boolean;
   /** Its queues are folders, and it may leave a large body `unread`. */
   readonly streams?: boolean;
+  /** A backlog of sends may take it minutes, and it notices by itself when its server has gone silent. */
+  readonly isSlow?: boolean;
   /** Connectors with the same scope can store their sends and an acknowledgement in one commit. */
   readonly atomicScope?: object;
   /** Why the system cannot be reached just now. */

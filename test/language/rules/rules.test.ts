@@ -252,7 +252,7 @@ cases('settings that cannot work', {
   'auth of the wrong direction':
     'auth:\n  out: { type: oauth2, tokenUrl: "https://a", clientId: a, clientSecret: "${env.A}" }\nconnectors:\n  api: { type: listener, auth: «invalid-value|out» }\n',
   'what folders cannot do, and what only they can': `connectors:
-  disk: { type: file, url: exchange }
+  disk: { type: file, url: exchange, pollInterval: «zero-interval|0s» }
 flows:
   a:
     trigger: { topic: { connector: disk, name: «wrong-connector|news» } }

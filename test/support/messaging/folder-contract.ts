@@ -19,8 +19,7 @@ export function drop({ root }: Folders, queue: string, files: Record<string, str
   const folder = path.join(root, queue);
   fs.mkdirSync(folder, { recursive: true });
   fs.chmodSync(folder, 0o777);
-  for (const [name, content] of Object.entries(files))
-    fs.writeFileSync(path.join(folder, name), content, { flag: 'w' });
+  for (const [name, content] of Object.entries(files)) fs.writeFileSync(path.join(folder, name), content);
   // Linux lets a server's user link only to files that it may write.
   for (const name of Object.keys(files)) fs.chmodSync(path.join(folder, name), 0o666);
   return folder;

@@ -25,6 +25,7 @@ export async function openFolders(settings: Settings, context: ConnectorContext,
 class FolderQueues implements QueueConnector, Folders {
   readonly name: string;
   readonly streams = true;
+  readonly isSlow: boolean;
   readonly held = new Set<string>();
   readonly maxBodySize: number;
   readonly #pollInterval: number;
@@ -37,6 +38,7 @@ class FolderQueues implements QueueConnector, Folders {
 
   constructor(settings: Settings, context: ConnectorContext, site: Site, link: Link<FileSystem>) {
     this.name = context.name;
+    this.isSlow = !site.isLocal;
     this.maxBodySize = settings.maxBodySize;
     this.#pollInterval = settings.pollInterval;
     this.#context = context;

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { extensionFor } from '../../../codecs/file-types.ts';
+import { messageOf } from '../../../engine/failure.ts';
 import { Batches } from '../batches.ts';
 import { NotSent, type Message } from '../contract.ts';
 import { mapFew, type FileSystem } from './file-system.ts';
@@ -18,7 +19,7 @@ export interface Letter {
 
 interface Call {
   readonly drafts: readonly Draft[];
-  failure?: unknown;
+  failure?: Error;
 }
 
 interface Draft extends Letter {
@@ -91,7 +92,10 @@ export class Writer {
     const files = await this.#folders.files();
     const drafts = calls.flatMap((call) => call.drafts);
     const attempt = async (draft: Draft, work: (files: FileSystem, draft: Draft) => Promise<void>) => {
-      if (!draft.call.failure) await work(files, draft).catch((error: unknown) => (draft.call.failure ??= error));
+      if (draft.call.failure) return;
+      await work(files, draft).catch((error: unknown) => {
+        draft.call.failure ??= new Error(`${draft.folder}/${draft.name} cannot be written: ${messageOf(error)}`);
+      });
     };
     await mapFew(drafts, (draft) => attempt(draft, this.#stage));
     for (const draft of drafts) await attempt(draft, this.#place);
