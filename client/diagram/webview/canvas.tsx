@@ -16,10 +16,12 @@ import { post } from './host.ts';
 import { onCanvasKey } from './keyboard.ts';
 import { Draft, Links, Slots } from './layers.tsx';
 import { NodeView, type FlowNode } from './node-view.tsx';
+import { Overview } from './overview.tsx';
 import { SelectionTools } from './selection-tools.tsx';
 import { graphOf, remembered, state, update, useStore, type State } from './store.ts';
-import { attach, zoomRange } from './viewport.ts';
+import { attach, zoomInAt, zoomRange } from './viewport.ts';
 
+const none: FlowNode[] = [];
 const nodeTypes = { item: NodeView };
 /** Past this many nodes, only those in sight are in the page. */
 const manyNodes = 250;
@@ -74,7 +76,7 @@ export function Canvas() {
   const isStale = useStore(({ stale }) => Boolean(stale));
   const hasTool = useStore(({ tool }) => Boolean(tool));
   const hasMinimap = useStore(showsMinimap);
-  const isFar = useViewportStore(({ transform }) => transform[2] < 0.3);
+  const isFar = useViewportStore(({ transform }) => transform[2] < 0.35) && graph.nodes.length > manyNodes;
   return (
     <div
       id="canvas"
@@ -93,7 +95,7 @@ export function Canvas() {
       }}
     >
       <ReactFlow<FlowNode>
-        nodes={flowNodesOf(graph)}
+        nodes={isFar ? none : flowNodesOf(graph)}
         nodeTypes={nodeTypes}
         minZoom={zoomRange.min}
         maxZoom={zoomRange.max}
@@ -113,17 +115,17 @@ export function Canvas() {
         onlyRenderVisibleElements={graph.nodes.length > manyNodes}
         attributionPosition="bottom-left"
         onInit={start}
-        onPaneClick={() => select(undefined)}
+        onPaneClick={(event) => (isFar ? zoomInAt(clientOf(event)) : select(undefined))}
         onNodeDrag={(_, { id, position }) => shift(id, position)}
         onNodeDragStop={(_, { id }) => savePosition(id)}
       >
         {!isFar && <Background gap={20} size={1.2} color="var(--dots)" />}
         <ViewportPortal>
-          <Links />
-          <Slots />
+          {isFar ? <Overview /> : <Links />}
+          {!isFar && <Slots />}
           <Draft />
         </ViewportPortal>
-        {hasMinimap && (
+        {hasMinimap && !isFar && (
           <MiniMap<FlowNode>
             pannable
             zoomable

@@ -19,6 +19,11 @@ function smoothly() {
   return { duration: isReduced ? 0 : 160, interpolate: 'linear' as const };
 }
 
+export function zoomInAt(client: Point): void {
+  const { x, y } = toGraphPoint(client);
+  void flow?.setCenter(x, y, { zoom: readableZoom });
+}
+
 export function centre(): Point {
   const { x, y, width, height } = canvas().getBoundingClientRect();
   return toGraphPoint({ x: x + width / 2, y: y + height / 2 });
