@@ -24,7 +24,7 @@ export const contributes: Contribution = {
         group: 'navigation',
       },
     ],
-    commandPalette: [{ command: 'millrace.openDiagram', when: 'millrace.isInUse' }],
+    commandPalette: [{ command: 'millrace.openDiagram', when: `millrace.isInUse || ${isFlowFile}` }],
     'explorer/context': [{ command: 'millrace.openDiagram', when: isFlowFile, group: 'navigation@40' }],
   },
   keybindings: [

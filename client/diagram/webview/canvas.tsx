@@ -76,7 +76,8 @@ export function Canvas() {
   const isStale = useStore(({ stale }) => Boolean(stale));
   const hasTool = useStore(({ tool }) => Boolean(tool));
   const hasMinimap = useStore(showsMinimap);
-  const isFar = useViewportStore(({ transform }) => transform[2] < 0.35) && graph.nodes.length > manyNodes;
+  const isLarge = graph.nodes.length > manyNodes;
+  const isFar = useViewportStore(({ transform }) => transform[2] < 0.35) && isLarge;
   return (
     <div
       id="canvas"
@@ -112,7 +113,7 @@ export function Canvas() {
         selectionKeyCode={null}
         panActivationKeyCode={null}
         multiSelectionKeyCode={null}
-        onlyRenderVisibleElements={graph.nodes.length > manyNodes}
+        onlyRenderVisibleElements={isLarge}
         attributionPosition="bottom-left"
         onInit={start}
         onPaneClick={(event) => (isFar ? zoomInAt(clientOf(event)) : select(undefined))}
@@ -121,7 +122,7 @@ export function Canvas() {
       >
         {!isFar && <Background gap={20} size={1.2} color="var(--dots)" />}
         <ViewportPortal>
-          {isFar ? <Overview /> : <Links />}
+          {isFar ? <Overview /> : <Links inSightOnly={isLarge} />}
           {!isFar && <Slots />}
           <Draft />
         </ViewportPortal>

@@ -1,9 +1,10 @@
 // What lies between and above the nodes, in the graph's own coordinates.
+import { useViewportStore } from '@xyflow/react';
 import { memo } from 'react';
 import { curveBetween } from '../../../language/graph/curve.ts';
 import { drawLink, drawLinkLabel, linePath } from '../../../language/graph/draw/link.ts';
-import { sizes } from '../../../language/graph/geometry.ts';
-import type { GraphLink } from '../../../language/graph/graph.ts';
+import { boundsOf, overlaps, sizes } from '../../../language/graph/geometry.ts';
+import type { Box, GraphLink } from '../../../language/graph/graph.ts';
 import * as actions from './actions.ts';
 import { classes, Icon, painted } from './controls.tsx';
 import { describe, lightOf, marksOf } from './marks.ts';
@@ -14,8 +15,22 @@ const looksOf = ({ points, label, style, arrow, place }: GraphLink) =>
 const looksSame = (a: { link: GraphLink }, b: { link: GraphLink }) =>
   a.link === b.link || looksOf(a.link) === looksOf(b.link);
 
-export function Links() {
-  const { links } = useStore(graphOf);
+const tile = 1200;
+
+/** The part of the graph that is in sight, in whole tiles, so that it seldom changes while panning. */
+function useRegion(): Box {
+  const key = useViewportStore(({ transform: [x, y, zoom] }) => {
+    const corners = [-x, -y, innerWidth - x, innerHeight - y];
+    return corners.map((each, index) => (index < 2 ? Math.floor : Math.ceil)(each / zoom / tile)).join();
+  });
+  const [left = 0, top = 0, right = 0, bottom = 0] = key.split(',').map((each) => Number(each) * tile);
+  return { x: left - 100, y: top - 100, width: right - left + 200, height: bottom - top + 200 };
+}
+
+export function Links({ inSightOnly }: { inSightOnly: boolean }) {
+  const all = useStore(graphOf).links;
+  const region = useRegion();
+  const links = inSightOnly ? all.filter(({ points }) => overlaps(boundsOf(points), region)) : all;
   return (
     <svg className="layer links" aria-hidden>
       {links.map((link) => (
