@@ -60,10 +60,13 @@ describe('the diagram in VS Code', () => {
     return content.finally(() => watcher.close());
   }
 
-  async function undoUntilGone(line) {
+  /** It waits for the picture too, since an edit from an older one is refused. */
+  async function undoUntilGone(line, node) {
+    await diagram.node(node).waitFor();
     await diagram.find('#canvas').focus();
     await diagram.press('Control+z');
     await editor.line(line).waitFor({ state: 'detached' });
+    await diagram.node(node).waitFor({ state: 'detached' });
   }
 
   it('shows a label as text', async () => {
@@ -115,7 +118,7 @@ describe('the diagram in VS Code', () => {
       (now) => now.includes('/charges/'),
     );
     assert.equal(String(saved), text.replace('/charges', '"/charges/${amount}"'));
-    await undoUntilGone('/charges/');
+    await undoUntilGone('/charges/', 'HTTP call: charge, GET bank /charges/');
     await diagram.button('Close properties').click();
   });
 
@@ -126,7 +129,7 @@ describe('the diagram in VS Code', () => {
     await editor.webview.getByRole('option', { name: 'SQL' }).click();
     await diagram.nodeThatIs('selected', 'SQL').waitFor();
     await editor.line('- sql: select 1').waitFor();
-    await undoUntilGone('- sql:');
+    await undoUntilGone('- sql:', 'SQL');
     await diagram.button('Close properties').click();
   });
 
@@ -150,7 +153,7 @@ describe('the diagram in VS Code', () => {
       await diagram.nodeThatIs('lit', 'Publish: tell').waitFor();
     });
     await editor.line('- goto: tell').waitFor();
-    await undoUntilGone('- goto: tell');
+    await undoUntilGone('- goto: tell', 'Handler');
   });
 
   it('is worked by keyboard alone, and says what is selected', async () => {
@@ -160,9 +163,12 @@ describe('the diagram in VS Code', () => {
     await diagram.button('Add a step after Log').waitFor({ state: 'attached' });
     await diagram.press('Delete');
     await editor.line('log: Charged').waitFor({ state: 'detached' });
+    await diagram.node('Log').waitFor({ state: 'detached' });
     await diagram.press('Home', ' ');
     await diagram.node('Flow: pay, 2 steps, collapsed').waitFor();
-    await diagram.press(' ', '/');
+    await diagram.press(' ');
+    await diagram.node('Publish: tell').waitFor();
+    await diagram.press('/');
     await editor.page.keyboard.type('paid');
     await diagram.find('.search').getByText('2 found').waitFor();
     await diagram.press('Enter');
@@ -179,6 +185,7 @@ describe('the diagram in VS Code', () => {
     await diagram.field('who').waitFor();
     await diagram.drag(diagram.button('amount'), diagram.field('total'));
     await editor.line('total: ${amount}').waitFor();
+    await diagram.find('.preview').getByText('10.50').waitFor();
     await diagram.button('request.body.payer.name').click();
     await diagram.button('Map request.body.payer.name to who').click();
     await diagram.find('.preview').getByText('"Ada"').waitFor();
