@@ -35,7 +35,9 @@ export const environmentPicker: Feature = (context, server) => {
   item.tooltip = 'Millrace: choose the environment that flows are checked and run in';
   const show = () => {
     item.text = `$(server-environment) ${environmentChoice(context).environment ?? 'No environment'}`;
+    if (!server.isRunning()) return;
     item.show();
+    void commands.executeCommand('setContext', 'millrace.isInUse', true);
   };
 
   async function choose(): Promise<void> {
@@ -61,7 +63,9 @@ export const environmentPicker: Feature = (context, server) => {
     await server.sendNotification('millrace/chooseEnvironment', environmentChoice(context));
   }
 
-  show();
-  void commands.executeCommand('setContext', 'millrace.isInUse', true);
-  context.subscriptions.push(item, commands.registerCommand('millrace.chooseEnvironment', choose));
+  context.subscriptions.push(
+    item,
+    server.onDidChangeState(show),
+    commands.registerCommand('millrace.chooseEnvironment', choose),
+  );
 };

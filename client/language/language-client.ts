@@ -2,6 +2,7 @@ import { SnippetString, type CompletionItem, type ExtensionContext } from 'vscod
 import { LanguageClient } from 'vscode-languageclient/node';
 import { cliCommand } from '../cli-command.ts';
 import { environmentChoice } from './environment.ts';
+import { whenNeeded } from './when-needed.ts';
 
 /** Starts the language server. The client holds requests back until the server is ready. */
 export function startLanguageClient(context: ExtensionContext): LanguageClient {
@@ -27,7 +28,7 @@ export function startLanguageClient(context: ExtensionContext): LanguageClient {
   );
   context.subscriptions.push(client);
   // The client itself tells the user of a failure to start.
-  client.start().catch(() => undefined);
+  context.subscriptions.push(whenNeeded(() => client.start().catch(() => undefined)));
   return client;
 }
 

@@ -19,9 +19,8 @@ export const problemCount: Feature = (context, server) => {
     );
     const icon = errors > 0 ? 'error' : warnings > 0 ? 'warning' : 'check';
     item.text = `$(${icon}) Millrace${parts.length > 0 ? `: ${parts.join(', ')}` : ''}`;
-    item.show();
+    if (server.isRunning()) item.show();
   }
 
-  show();
-  context.subscriptions.push(item, languages.onDidChangeDiagnostics(show));
+  context.subscriptions.push(item, server.onDidChangeState(show), languages.onDidChangeDiagnostics(show));
 };
