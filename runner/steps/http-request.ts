@@ -63,7 +63,7 @@ export function compileRequest(
   context: CompileContext,
   endpointOf?: Compiled<Endpoint>,
 ): Compiled<MaybePromise<SentCall>> {
-  const targetOf = compileTarget(fields, client.base, context);
+  const targetOf = endpointOf ? undefined : compileTarget(fields, client.base, context);
   const methodOf = context.computed<string>(fields, 'method');
   const queryOf = compileQuery(fields, context);
   const actionOf = fields.soapAction && context.text(fields.soapAction);
@@ -72,7 +72,7 @@ export function compileRequest(
 
   return (frame) => {
     const endpoint = endpointOf?.(frame);
-    const target = endpoint?.target ?? targetOf(frame);
+    const target = endpoint?.target ?? targetOf!(frame);
     const path = pathAndQuery(target, queryOf(frame));
     const content = contentOf(frame);
     const method = methodOf(frame) ?? endpoint?.method ?? (fields.body ? 'POST' : 'GET');

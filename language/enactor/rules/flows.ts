@@ -75,6 +75,8 @@ function checkOutput(context: Context, flow: Flow, use: OutputUse): void {
     );
   }
   const links = linksOfPort(estate, application, 'output', name);
+  // A faulty connection has its own diagnostic.
+  if (links.length === 0 && estate.links.some(({ kind, from }) => !kind && from === application)) return;
   if (links.length === 0)
     report(
       'unknown-target',
