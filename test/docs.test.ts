@@ -15,6 +15,13 @@ function blocksOf(text, language) {
   return Array.from(text.matchAll(new RegExp(`^\`\`\`${language}\\n([^]*?)^\`\`\``, 'gm')), (match) => match[1]);
 }
 
+/** An XML block that starts with its file's name in a comment lies beside the YAML ones. */
+function namedXml(text) {
+  return blocksOf(text, 'xml')
+    .map((block) => [/^<!-- (\S+\.xml)/.exec(block)?.[1], block])
+    .filter(([name]) => name);
+}
+
 function anchorsOf(file) {
   const headings = readFileSync(file, 'utf8').match(/^#+ .*/gm) ?? [];
   return headings.map((line) =>
@@ -46,7 +53,7 @@ describe('the docs', () => {
       );
       assert.equal(new Set(files.map(([name]) => name)).size, files.length, 'No two blocks have one name.');
       if (files.some(([name]) => name !== 'appSettings.yml')) {
-        const folder = temporaryFolder(Object.fromEntries(files));
+        const folder = temporaryFolder(Object.fromEntries([...files, ...namedXml(text)]));
         assert.deepEqual(
           loadProjects(folder).flatMap((project) => judge(project).diagnostics),
           [],

@@ -20,6 +20,9 @@ export async function prepareQueueConnectors(generation: Generation): Promise<Tr
   const { estate } = wiring;
   const count = wholeNumber(propertyOf(estate, 'QueueConnector.NumberOfThreads'), 1) ?? defaults.threads;
   const threads = new Map(estate.devices.map((device) => [device, new Semaphore(count)]));
+  // A device's connector may be a server that other runners send to, whether or not anything here uses it.
+  const { device: only } = generation.estateOptions;
+  for (const device of only === undefined ? estate.devices : [only]) await generation.connector('queue', device);
   const pollers: Poller[] = [];
   for (const source of wiring.wiresOf(estate.links.filter(({ kind }) => kind === 'poll'))) {
     const poller = await pollerFor(wiring, source, threads.get(source.device)!);

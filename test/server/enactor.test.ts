@@ -13,10 +13,16 @@ const flows = `flows:
     trigger:
       input: { application: Ledger, name: Sales }
 `;
-const files = { 'millrace.yaml': settings, 'estate.xml': estate, 'enactor.xml': properties({ 'Server.URL': 'http://em' }), 'a.flow.yaml': flows };
+const files = {
+  'millrace.yaml': settings,
+  'estate.xml': estate,
+  'enactor.xml': properties({ 'Server.URL': 'http://em' }),
+  'a.flow.yaml': flows,
+};
 
 /** The cursor goes where `¦` stands in `marked`, which replaces `old` in one file. */
-const at = (file, marked, old = marked.replace('¦', '')) => connectAt({ ...files, [file]: files[file].replace(old, () => marked) });
+const at = (file, marked, old = marked.replace('¦', '')) =>
+  connectAt({ ...files, [file]: files[file].replace(old, () => marked) });
 const codes = (diagnostics) => diagnostics.map(({ code }) => code);
 
 describe('an Enactor diagram in the language server', () => {
@@ -41,12 +47,18 @@ describe('an Enactor diagram in the language server', () => {
   });
 
   it('stands alone when no project names it, and other XML is left alone', async () => {
-    const client = await connect({ 'My (é) #2/a.xml': diagram(queue('Q')), 'pom.xml': '<project>&' });
+    const client = await connect({
+      'My (é) #2/a.xml': diagram(queue('Q'), link('Q', 'Gone')),
+      'pom.xml': '<project>&',
+    });
     await client.open('pom.xml');
     await client.open('My (é) #2/a.xml');
-    assert.deepEqual(codes(await client.diagnostics('My (é) #2/a.xml')), ['unlinked']);
+    assert.deepEqual(codes(await client.diagnostics('My (é) #2/a.xml')), ['unknown-target']);
     assert.equal(await client.ask('documentSymbol', 'pom.xml'), null);
-    assert.deepEqual(client.published.filter(({ uri }) => uri.endsWith('pom.xml')), []);
+    assert.deepEqual(
+      client.published.filter(({ uri }) => uri.endsWith('pom.xml')),
+      [],
+    );
     const cleared = client.nextDiagnostics('My (é) #2/a.xml', (all) => all.length === 0);
     await client.open('My (é) #2/a.xml', '<other/>');
     await cleared;
@@ -87,13 +99,20 @@ describe('an Enactor diagram in the language server', () => {
     ['a.flow.yaml', 'Till.Sa¦les', /3\\. Queue Central, on EM, through Http/],
   ];
   for (const [file, marked, expected] of hovers) {
-    it(`explains ${marked}`, async () => assert.match((await (await at(file, marked)).ask('hover')).contents.value, expected));
+    it(`explains ${marked}`, async () =>
+      assert.match((await (await at(file, marked)).ask('hover')).contents.value, expected));
   }
 
   it('leads from a flow to the diagram, and from there to enactor.xml', async () => {
-    for (const [from, marked, expected] of [['a.flow.yaml', 'Led¦ger', 'estate.xml 5'], ['estate.xml', '${Serv¦er', 'enactor.xml 1']]) {
+    for (const [from, marked, expected] of [
+      ['a.flow.yaml', 'Led¦ger', 'estate.xml 5'],
+      ['estate.xml', '${Serv¦er', 'enactor.xml 1'],
+    ]) {
       const { ask, client } = await at(from, marked);
-      assert.deepEqual((await ask('definition')).map(({ uri, range }) => `${client.nameOf(uri)} ${range.start.line}`), [expected]);
+      assert.deepEqual(
+        (await ask('definition')).map(({ uri, range }) => `${client.nameOf(uri)} ${range.start.line}`),
+        [expected],
+      );
     }
   });
 
@@ -113,10 +132,15 @@ describe('an Enactor diagram in the language server', () => {
   });
 
   it('outlines items and ports', async () => {
-    const client = await connect({ 'a.xml': diagram(app('A', 'POS', { output: 'Out' }), queue('Q'), link('A.Out', 'Q')) });
+    const client = await connect({
+      'a.xml': diagram(app('A', 'POS', { output: 'Out' }), queue('Q'), link('A.Out', 'Q')),
+    });
     await client.open('a.xml');
     const symbols = await client.ask('documentSymbol', 'a.xml');
-    assert.deepEqual(symbols.map(({ name, children }) => [name, ...children.map((child) => child.name)]), [['A', 'Out'], ['Q'], ['A.Out → Q']]);
+    assert.deepEqual(
+      symbols.map(({ name, children }) => [name, ...children.map((child) => child.name)]),
+      [['A', 'Out'], ['Q'], ['A.Out → Q']],
+    );
   });
 
   it('traces the route from the application at the cursor', async () => {
@@ -124,6 +148,9 @@ describe('an Enactor diagram in the language server', () => {
     const uri = client.uri('estate.xml');
     const [output] = await client.connection.sendRequest('millrace/outputs', { textDocument: { uri }, position });
     const [{ hops }] = await client.connection.sendRequest('millrace/traceRoute', { uri, ...output });
-    assert.deepEqual(hops.map(({ location }) => client.textAt('estate.xml', location.range)), ['Till.Sales-Local', 'Local-Up', 'Up-Central', 'Central-Ledger.Sales']);
+    assert.deepEqual(
+      hops.map(({ location }) => client.textAt('estate.xml', location.range)),
+      ['Till.Sales-Local', 'Local-Up', 'Up-Central', 'Central-Ledger.Sales'],
+    );
   });
 });

@@ -14,10 +14,15 @@ export function tags(values): string {
 }
 
 export const diagram = (...items: string[]) =>
-  `<core:diagram xmlns:core="http://www.enactor.com/core">\n${items.flat().map((item) => `  ${item}\n`).join('')}</core:diagram>\n`;
+  `<core:diagram xmlns:core="http://www.enactor.com/core">\n${items
+    .flat()
+    .map((item) => `  ${item}\n`)
+    .join('')}</core:diagram>\n`;
 
 export const properties = (values) =>
-  `<coreProperties>\n${Object.entries(values).map(([name, value]) => `  <coreProperty name="${name}" value="${value}"/>\n`).join('')}</coreProperties>\n`;
+  `<coreProperties>\n${Object.entries(values)
+    .map(([name, value]) => `  <coreProperty name="${name}" value="${value}"/>\n`)
+    .join('')}</coreProperties>\n`;
 
 export const app = (processId: string, hostId?: string, { input = [], output = [], ...rest } = {}) =>
   tags({ connectedApplication: { processId, hostId, inputs: { input }, outputs: { output }, ...rest } });
@@ -28,17 +33,22 @@ export const connector = (processId: string, hostId?: string, settings = {}) =>
   tags({ queueConnector: { processId, hostId, queueConnectorMetaData: settings } });
 
 export const provider = (id: string, rest = {}) =>
-  tags({ queueConnectionProvider: { connectionProviderId: id, connectionFactoryClassName: `example.${id}Factory`, ...rest } });
+  tags({
+    queueConnectionProvider: { connectionProviderId: id, connectionFactoryClassName: `example.${id}Factory`, ...rest },
+  });
 
 export const rest = (connectionProviderId: string, endpointReference = {}) =>
   tags({ restServiceConnection: { endpointReference, connectionProviderId } });
 
-export const service = (serviceId: string) => tags({ webServiceGroup: { name: 'Services', webService: { serviceId } } });
+export const service = (serviceId: string) =>
+  tags({ webServiceGroup: { name: 'Services', webService: { serviceId } } });
 
 /** An end is an id, or `Application.Port`. The connection's id is made of both. */
 export function link(from: string, to: string, providerId?: string, others = {}): string {
   const [[fromId, fromOutputId], [toId, toInputId]] = [from.split('.'), to.split('.')];
-  return tags({ processConnection: { connectionId: `${from}-${to}`, fromId, fromOutputId, toId, toInputId, providerId, ...others } });
+  return tags({
+    processConnection: { connectionId: `${from}-${to}`, fromId, fromOutputId, toId, toInputId, providerId, ...others },
+  });
 }
 
 /** A till that stores its sales, and forwards them to a ledger on another device. */
@@ -61,7 +71,9 @@ export const settings = 'enactor:\n  diagram: estate.xml\n';
 /** A project of these files, with no disk behind it. */
 export function estateProject(given: Record<string, string>) {
   const files = { 'millrace.yaml': settings, ...given };
-  const yaml = Object.entries(files).flatMap(([path, text]) => (fileKindOf(path) ? parseFile(fileKindOf(path), { path, text }) : []));
+  const yaml = Object.entries(files).flatMap(([path, text]) =>
+    fileKindOf(path) ? parseFile(fileKindOf(path), { path, text }) : [],
+  );
   return withEstate(createProject('', yaml), (relative) => {
     const path = relative.replace('./', '');
     return path in files ? { path, text: files[path] } : undefined;

@@ -79,7 +79,9 @@ export class LanguageClient {
     const uri = this.uri(file);
     if (this.#open.has(canonical(uri))) return this.change(file, { text });
     this.#open.set(canonical(uri), TextDocument.create(uri, 'millrace', 1, text));
-    return this.notify('textDocument/didOpen', { textDocument: { uri, languageId: uri.endsWith('.xml') ? 'xml' : 'millrace', version: 1, text } });
+    return this.notify('textDocument/didOpen', {
+      textDocument: { uri, languageId: uri.endsWith('.xml') ? 'xml' : 'millrace', version: 1, text },
+    });
   }
 
   change(file: string, ...contentChanges): Promise<void> {

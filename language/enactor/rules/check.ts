@@ -10,7 +10,7 @@ import { checkInput, checkOutputs, outputSettings } from './flows.ts';
 import { duplicates, missingFields, values } from './items.ts';
 import { links } from './links.ts';
 import type { Context } from './rule.ts';
-import { mappedProviders, missingFiles, unmappedCredentials } from './settings.ts';
+import { deviceConnectors, mappedProviders, missingFiles, unmappedCredentials } from './settings.ts';
 import { templates } from './templates.ts';
 
 const diagramRules = [missingFields, duplicates, values, templates, links, looseEnds, cycles];
@@ -47,7 +47,8 @@ function check(project: Project): Diagnostic[] {
   // With a part of a diagram unread, what it declares is unknown.
   const whole = estate?.diagrams.every(({ document }) => document.problems.length === 0) ? estate : undefined;
   missingFiles(project, reporter(found));
-  if (whole) for (const rule of [mappedProviders, unmappedCredentials]) rule(contextOf(whole, found), project);
+  if (whole)
+    for (const rule of [mappedProviders, deviceConnectors, unmappedCredentials]) rule(contextOf(whole, found), project);
   for (const [name, flow] of project.flows) {
     if (flow.exclude || !(flow.trigger?.input || mentionsOutputs(flow.$file))) continue;
     outputSettings(flow, project, reporter(found, name));

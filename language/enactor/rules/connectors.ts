@@ -9,6 +9,8 @@ import { atId, fix, type Context } from './rule.ts';
 
 /** A faulty link still counts here, since it has its own diagnostic. */
 export function looseEnds({ estate, report }: Context): void {
+  // A diagram that is just a list of items is not yet at fault.
+  if (estate.links.every(({ inbound }) => inbound)) return;
   const starts = new Set(estate.links.map(({ from }) => from));
   const ends = new Set(estate.links.map(({ to }) => to));
   for (const item of estate.items) {

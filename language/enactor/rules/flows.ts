@@ -11,8 +11,9 @@ import {
   queueVariablesOf,
   type OutputUse,
 } from '../bindings.ts';
-import type { Item } from '../diagram.ts';
+import { fieldOf, type Item } from '../diagram.ts';
 import { addField } from '../edit.ts';
+import { resolved } from '../evaluate.ts';
 import { portsOf, type Link } from '../links.ts';
 import { atNode, fix, retyped, type Context, type Place } from './rule.ts';
 
@@ -47,6 +48,16 @@ export function checkInput(context: Context, flow: Flow): void {
   if (links.length === 0)
     context.report('unlinked', at(input, 'name'), 'No connection leads to this input, so the flow never runs.');
   checkVariables(context, input, links);
+  if (
+    input.deadLetter !== undefined &&
+    links.some(({ from }) => resolved(fieldOf(from, 'queueName'), context.estate) === input.deadLetter)
+  ) {
+    context.report(
+      'dead-letter-loop',
+      at(input, 'deadLetter'),
+      'Dead letters would go back to the queue that they came from. Name another.',
+    );
+  }
 }
 
 export function checkOutputs(context: Context, flow: Flow): void {

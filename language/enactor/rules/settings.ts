@@ -5,6 +5,7 @@ import { suggestion } from '../../rules/nearest.ts';
 import { setValue } from '../../source/yaml-edit.ts';
 import { fieldOf } from '../diagram.ts';
 import { isServiceProvider } from '../links.ts';
+import { placesOf } from '../project-estate.ts';
 import { atField, atNode, fix, retyped, type Context } from './rule.ts';
 
 export function missingFiles({ settings, missingFiles: paths = [] }: Project, report: Context['report']): void {
@@ -44,6 +45,15 @@ export function mappedProviders({ estate, report, likely }: Context, { settings,
         `\`${name}\` is of type \`${type}\`, but \`${id}\` needs ${isService ? 'an `http`' : 'a queue'} connector.`,
       );
     }
+  }
+}
+
+export function deviceConnectors({ report }: Context, project: Project): void {
+  for (const name of placesOf(project)) {
+    const connector = project.connectors.get(name)!;
+    if (connectorTypes[connector.type].category === 'queue') continue;
+    const message = `A connector named \`${name}\` keeps that place's queues in the diagram, so it must be a queue connector. Rename this one.`;
+    report('wrong-connector', atNode(connector, spanOf(connector)), message);
   }
 }
 

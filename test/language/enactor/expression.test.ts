@@ -15,7 +15,8 @@ describe("Enactor's expressions", () => {
   const results = {
     '${Server.URL}/x': 'http://em/x',
     '\\$\\{Server.URL\\}/\\#\\{id\\}': 'http://em/007',
-    "#{getConfigValue('Server.URL','no')} #{getConfigValue('Other','yes')} [#{getConfigValue('Blank','no')}]": 'http://em yes []',
+    "#{getConfigValue('Server.URL','no')} #{getConfigValue('Other','yes')} [#{getConfigValue('Blank','no')}]":
+      'http://em yes []',
     'Device(#{id})': 'Device(007)',
     "#{sale.till.number} #{sale['till'].number} [#{sale.store.name}#{nothing.x}]": '3 3 []',
     "#{concat('a}', id, 'it\\'s')} #{id.concat('!')}": "a}007it's 007!",
@@ -32,7 +33,16 @@ describe("Enactor's expressions", () => {
     assert.throws(() => render(parseTemplate('#{gone}'), scope), /`gone` has no value/);
   });
 
-  for (const marked of ['#{concat(a, «}»/x', 'x«#{»a', '«${»a', '«${»}', '#{a «b»}', "#{«'»a}", '#{a ? b«}»', `«#{»${'('.repeat(300)}`]) {
+  for (const marked of [
+    '#{concat(a, «}»/x',
+    'x«#{»a',
+    '«${»a',
+    '«${»}',
+    '#{a «b»}',
+    "#{«'»a}",
+    '#{a ? b«}»',
+    `«#{»${'('.repeat(300)}`,
+  ]) {
     it(`puts the fault of ${marked.slice(0, 20)} at its place`, () => {
       const { fault } = parseTemplate(marked.replace(/[«»]/g, ''));
       assert.deepEqual([fault.start, fault.end], [marked.indexOf('«'), marked.indexOf('»') - 1]);

@@ -12,21 +12,40 @@ describe('the XML source tree', () => {
     const text = `<?xml version="1.0"?>\r\n<!-- 😀 <b> -->\r\n<a  k = 'k="1"' x:k="&lt;"\r\n><b>one</b ><c /></a>`;
     const { root, problems } = parseXmlSource(text);
     assert.deepEqual(problems, []);
-    assert.deepEqual(root.attributes.map((each) => [slice(text, each), each.value]), [[`k = 'k="1"'`, 'k="1"'], ['x:k="&lt;"', '<']]);
-    assert.deepEqual(root.children.map((each) => [slice(text, each), text.slice(each.contentStart, each.contentEnd)]), [['<b>one</b >', 'one'], ['<c />', '']]);
+    assert.deepEqual(
+      root.attributes.map((each) => [slice(text, each), each.value]),
+      [
+        [`k = 'k="1"'`, 'k="1"'],
+        ['x:k="&lt;"', '<'],
+      ],
+    );
+    assert.deepEqual(
+      root.children.map((each) => [slice(text, each), text.slice(each.contentStart, each.contentEnd)]),
+      [
+        ['<b>one</b >', 'one'],
+        ['<c />', ''],
+      ],
+    );
     assert.equal(elementAt(root, text.indexOf('one')).name, 'b');
     assert.equal(attributeOf(root, 'k').name, 'k');
   });
 
   it('resolves namespaces in their scope, and takes a prefix that is not declared', () => {
     const { root } = parseXmlSource('<a xmlns="u" xmlns:p="v"><p:b xmlns:p="w"/><p:b/><q:b/><b xmlns=""/></a>');
-    assert.deepEqual([root, ...root.children].map(({ namespace }) => namespace), ['u', 'w', 'v', '', '']);
+    assert.deepEqual(
+      [root, ...root.children].map(({ namespace }) => namespace),
+      ['u', 'w', 'v', '', ''],
+    );
   });
 
   it('maps decoded text to its source', () => {
     const text = '<a>x&amp;&#x1F600;\r\n<!-- no --><![CDATA[<y>]]>end</a>';
     const { root } = parseXmlSource(text);
-    const sourceOf = (part) => slice(text, spanInContent(text, root, { start: root.text.indexOf(part), end: root.text.indexOf(part) + part.length }));
+    const sourceOf = (part) =>
+      slice(
+        text,
+        spanInContent(text, root, { start: root.text.indexOf(part), end: root.text.indexOf(part) + part.length }),
+      );
     assert.deepEqual(['&', '😀', '<y>', 'end'].map(sourceOf), ['&amp;', '&#x1F600;', '<y>', 'end']);
   });
 
@@ -44,7 +63,10 @@ describe('the XML source tree', () => {
   for (const [marked, message] of faults) {
     it(`puts the fault of ${JSON.stringify(marked.slice(-45))} at its place`, () => {
       const [problem] = parseXmlSource(marked.replace(/[«»]/g, '')).problems;
-      assert.deepEqual([problem.code, problem.start, problem.end], ['xml-syntax', marked.indexOf('«'), marked.indexOf('»') - 1]);
+      assert.deepEqual(
+        [problem.code, problem.start, problem.end],
+        ['xml-syntax', marked.indexOf('«'), marked.indexOf('»') - 1],
+      );
       assert.match(problem.message, message);
     });
   }
@@ -54,7 +76,8 @@ describe('the XML source tree', () => {
     const index = fc.nat(whole.length);
     const check = (from, to) => {
       const text = whole.slice(0, from) + whole.slice(to);
-      for (const { start, end } of parseXmlSource(text).problems) assert.ok(0 <= start && start <= end && end <= text.length);
+      for (const { start, end } of parseXmlSource(text).problems)
+        assert.ok(0 <= start && start <= end && end <= text.length);
     };
     fc.assert(fc.property(index, index, check), { seed: 1, numRuns: 500 });
   });
@@ -65,7 +88,8 @@ describe('XML edits', () => {
     const document = parseXmlSource(text);
     return applyEdits(text, [edit(document, descendantOf(document.root, name) ?? document.root)]);
   }
-  const add = (document, parent) => insertChildren(document, parent, [{ name: 'n', content: [{ name: 'm', content: '1' }] }]);
+  const add = (document, parent) =>
+    insertChildren(document, parent, [{ name: 'n', content: [{ name: 'm', content: '1' }] }]);
 
   it('change only the value', () => {
     const set = (document, element) => setText(document, element, "it's <2>");
@@ -74,7 +98,10 @@ describe('XML edits', () => {
   });
 
   it("add in the file's prefix, indentation and line ending", () => {
-    assert.equal(edited('<p:a>\r\n\t<p:b/> <!-- b -->\r\n</p:a>', 'a', add), '<p:a>\r\n\t<p:b/> <!-- b -->\r\n\t<p:n>\r\n\t\t<p:m>1</p:m>\r\n\t</p:n>\r\n</p:a>');
+    assert.equal(
+      edited('<p:a>\r\n\t<p:b/> <!-- b -->\r\n</p:a>', 'a', add),
+      '<p:a>\r\n\t<p:b/> <!-- b -->\r\n\t<p:n>\r\n\t\t<p:m>1</p:m>\r\n\t</p:n>\r\n</p:a>',
+    );
     assert.equal(edited('<a>\n  <b/>\n</a>', 'b', add), '<a>\n  <b>\n    <n>\n      <m>1</m>\n    </n>\n  </b>\n</a>');
     assert.equal(edited('<a><b/></a>', 'a', add), '<a><b/><n><m>1</m></n></a>');
   });
@@ -90,6 +117,8 @@ describe('XML edits', () => {
       const after = edited(`<a>${old}</a>`, 'b', (document, element) => setText(document, element, text));
       assert.equal(parseXmlSource(after).root.children[0].text, text);
     };
-    fc.assert(fc.property(fc.constantFrom('<b/>', '<b></b>', '<b>x&amp;</b>', '<b><![CDATA[x]]></b>'), value, check), { seed: 1 });
+    fc.assert(fc.property(fc.constantFrom('<b/>', '<b></b>', '<b>x&amp;</b>', '<b><![CDATA[x]]></b>'), value, check), {
+      seed: 1,
+    });
   });
 });

@@ -17,7 +17,11 @@ const flows = `flows:
           steps:
             - publish: { output: Till.Sales, body: { n: "\${item}" } }
 `;
-const estate = (given = {}) => ({ 'estate.xml': diagram(storeAndForward(given)), 'millrace.yaml': settings, 'a.flow.yaml': flows });
+const estate = (given = {}) => ({
+  'estate.xml': diagram(storeAndForward(given)),
+  'millrace.yaml': settings,
+  'a.flow.yaml': flows,
+});
 
 describe('an Enactor diagram on the command line', () => {
   const runners = [];
@@ -30,12 +34,21 @@ describe('an Enactor diagram on the command line', () => {
     return JSON.parse(stdout);
   }
   const whenDepth = (project, wanted, count) =>
-    until(async () => (await json(project, 'queue', 'list')).some(({ name, depth }) => name === wanted && depth >= count), () => runners.at(-1).output);
+    until(
+      async () => (await json(project, 'queue', 'list')).some(({ name, depth }) => name === wanted && depth >= count),
+      () => runners.at(-1).output,
+    );
 
   it('is checked in a folder with no project, where other XML is passed over', async () => {
-    const folder = makeProject({ 'é #2/a.xml': `\uFEFF${diagram(queue('Q'), link('Q', 'Gone')).replaceAll('\n', '\r\n')}`, 'pom.xml': '<project>&' });
+    const folder = makeProject({
+      'é #2/a.xml': `\uFEFF${diagram(queue('Q'), link('Q', 'Gone')).replaceAll('\n', '\r\n')}`,
+      'pom.xml': '<project>&',
+    });
     const { code, stdout } = await runCli(['check', folder, '--format', 'json']);
-    assert.deepEqual([code, JSON.parse(stdout).map(({ line, code: found }) => [line, found])], [1, [[3, 'unknown-target']]]);
+    assert.deepEqual(
+      [code, JSON.parse(stdout).map(({ line, code: found }) => [line, found])],
+      [1, [[3, 'unknown-target']]],
+    );
     assert.match((await runCli(['check', path.join(folder, 'pom.xml')])).stderr, /not an Enactor connection diagram/);
   });
 
@@ -43,18 +56,21 @@ describe('an Enactor diagram on the command line', () => {
     const folder = makeProject({ 'alone.xml': diagram(storeAndForward()) });
     const file = path.join(folder, 'alone.xml');
     const runner = await start(file, '--poll', '20ms', '--watch');
-    await json(file, 'queue', 'send', 'Local', '--body', 'one');
+    await json(file, 'queue', 'send', 'Local', 'one');
     await whenDepth(file, 'Central', 1);
     writeFiles(folder, { 'alone.xml': diagram(storeAndForward(), queue('Copy'), link('Up', 'Copy')) });
     await runner.waitForLine(/Reloaded/);
-    await json(file, 'queue', 'send', 'Local', '--body', 'two');
+    await json(file, 'queue', 'send', 'Local', 'two');
     await whenDepth(file, 'Copy', 1);
   });
 
   it('delivers 10,000 messages once and in order, through an outage and two crashes', async () => {
     const folder = makeProject(estate({ pollInterval: 20 }));
     const numbers = Array.from({ length: 10_000 }, (_, n) => n);
-    assert.deepEqual(await json(folder, 'device', 'offline', 'EM'), [{ name: 'POS', online: true }, { name: 'EM', online: false }]);
+    assert.deepEqual(await json(folder, 'device', 'offline', 'EM'), [
+      { name: 'POS', online: true },
+      { name: 'EM', online: false },
+    ]);
     const first = await start(folder);
     assert.equal((await post(first, '/sales', numbers)).status, 204);
     await first.waitForLine(/leaves its messages/);
@@ -65,12 +81,20 @@ describe('an Enactor diagram on the command line', () => {
     setOffline(markersIn(path.join(folder, '.millrace')), 'EM', false);
     await second.waitForLine(/moving messages again/);
     await second.kill();
-    assert.ok((await json(folder, 'queue', 'list')).filter(({ name }) => /^(Local|Central)$/.test(name)).every(({ depth }) => depth > 0), 'It died midway.');
+    assert.ok(
+      (await json(folder, 'queue', 'list'))
+        .filter(({ name }) => /^(Local|Central)$/.test(name))
+        .every(({ depth }) => depth > 0),
+      'It died midway.',
+    );
 
     await start(folder);
     await whenDepth(folder, 'Central', numbers.length);
     const messages = await json(folder, 'queue', 'peek', 'Central', '--limit', '20000');
-    assert.deepEqual(messages.map(({ body }) => JSON.parse(body).n), numbers);
+    assert.deepEqual(
+      messages.map(({ body }) => JSON.parse(body).n),
+      numbers,
+    );
   });
 });
 
@@ -78,7 +102,10 @@ describe('a breakpoint in a diagram', () => {
   const session = debugSessions();
 
   it('stops each message at a connection and a queue connector, with the message in view', async () => {
-    const debug = await session(estate()).begin({ breakpoints: ['Till.Sales-Local', '<core:queueConnector>'], poll: 10 });
+    const debug = await session(estate()).begin({
+      breakpoints: ['Till.Sales-Local', '<core:queueConnector>'],
+      poll: 10,
+    });
     await debug.ready();
     void debug.post('/sales', '[10.50]');
     for (const place of ['Till.Sales-Local', '<core:queueConnector>']) {

@@ -3,7 +3,20 @@ import { markersIn, setOffline } from '../../../runner/enactor/offline.ts';
 import { createRuntime } from '../../../runner/engine/runtime.ts';
 import { Deployment } from '../../../runner/host/deployment.ts';
 import { VirtualClock } from '../../../runner/testing/virtual-clock.ts';
-import { app, connector, diagram, estateProject, link, properties, provider, queue, rest, service, settings, storeAndForward } from '../../support/diagrams.ts';
+import {
+  app,
+  connector,
+  diagram,
+  estateProject,
+  link,
+  properties,
+  provider,
+  queue,
+  rest,
+  service,
+  settings,
+  storeAndForward,
+} from '../../support/diagrams.ts';
 import { backEnd, closeAll, serve } from '../../support/http.ts';
 import { until } from '../../support/messaging/transport.ts';
 import { writeFiles } from '../../support/temporary.ts';
@@ -49,21 +62,33 @@ describe('a queue connector', () => {
   });
 
   it('rolls back for ever while its target fails, and dead-letters nothing', async () => {
-    await prepare(storeAndForward({ pollInterval: 5000 }), { 'millrace.yaml': `${settings}  providers: { Http: broker }` });
+    await prepare(storeAndForward({ pollInterval: 5000 }), {
+      'millrace.yaml': `${settings}  providers: { Http: broker }`,
+    });
     const target = await deployment.generation.connector('queue', 'broker');
     const [send, batches] = [target.send.bind(target), []];
-    Object.assign(target, { atomicScope: undefined, send: (sends) => (batches.push(sends.length) <= 20 ? Promise.reject(new Error('down')) : send(sends)) });
+    Object.assign(target, {
+      atomicScope: undefined,
+      send: (sends) => (batches.push(sends.length) <= 20 ? Promise.reject(new Error('down')) : send(sends)),
+    });
     await put(Array.from({ length: 12 }, (_, n) => n));
     await open();
     for (let poll = 1; poll < 20; poll++) await tick();
     assert.equal((await bodiesOn(deployment, 'POS', 'Local')).length, 12);
     await tick();
-    assert.deepEqual([await arrived('Central', 'broker'), clock.now(), batches.slice(-3)], ['0,1,2,3,4,5,6,7,8,9,10,11', 100_000, [10, 10, 2]]);
+    assert.deepEqual(
+      [await arrived('Central', 'broker'), clock.now(), batches.slice(-3)],
+      ['0,1,2,3,4,5,6,7,8,9,10,11', 100_000, [10, 10, 2]],
+    );
     assert.equal(log.length, 2, 'The outage is logged when it starts and when it ends.');
   });
 
   it('takes --poll in place of its interval, and fills a target name from the headers', async () => {
-    await prepare([...storeAndForward(), queue('Own', { queueName: 'Till(#{tillId})' }), link('Up', 'Own')], {}, { poll: 50 });
+    await prepare(
+      [...storeAndForward(), queue('Own', { queueName: 'Till(#{tillId})' }), link('Up', 'Own')],
+      {},
+      { poll: 50 },
+    );
     await open();
     await put([1], { TillId: '07' });
     await tick();
@@ -79,7 +104,10 @@ describe('a queue connector', () => {
 
   it('waits for one of QueueConnector.NumberOfThreads', async () => {
     const second = [connector('Also', 'POS'), link('Local', 'Also'), link('Also', 'Central', 'Http')];
-    const files = { 'millrace.yaml': `${settings}  providers: { Http: broker }`, 'enactor.xml': properties({ 'QueueConnector.NumberOfThreads': 1 }) };
+    const files = {
+      'millrace.yaml': `${settings}  providers: { Http: broker }`,
+      'enactor.xml': properties({ 'QueueConnector.NumberOfThreads': 1 }),
+    };
     await prepare([...storeAndForward(), ...second], files);
     const [target, confirms] = [await deployment.generation.connector('queue', 'broker'), []];
     Object.assign(target, { atomicScope: undefined, send: () => new Promise((resolve) => confirms.push(resolve)) });
@@ -100,8 +128,16 @@ describe('flows on a diagram', () => {
   afterEach(closeAll);
 
   async function run(items, flows, more = '', options = {}) {
-    const served = await serve(`flows:\n${flows}`, { 'millrace.yaml': settings + more, 'estate.xml': diagram(items) }, options);
-    const logged = (pattern) => until(() => served.log.some((line) => pattern.test(line)), () => served.log.join('\n'));
+    const served = await serve(
+      `flows:\n${flows}`,
+      { 'millrace.yaml': settings + more, 'estate.xml': diagram(items) },
+      options,
+    );
+    const logged = (pattern) =>
+      until(
+        () => served.log.some((line) => pattern.test(line)),
+        () => served.log.join('\n'),
+      );
     function turn(device, state) {
       setOffline(markersIn(`${served.folder}/.millrace`), device, state === 'offline');
       return logged(new RegExp(`^${device} is ${state}`));
@@ -109,7 +145,8 @@ describe('flows on a diagram', () => {
     return { ...served, logged, turn };
   }
   const sell = posting('sell', 'steps: [{ publish: { output: Till.Sales } }]');
-  const book = '  book:\n    trigger: { input: { application: Ledger, name: Sales } }\n    steps:\n      - log: Booked ${request.body.n}\n';
+  const book =
+    '  book:\n    trigger: { input: { application: Ledger, name: Sales } }\n    steps:\n      - log: Booked ${request.body.n}\n';
 
   it('store while a device is offline, and forward when it is back', async () => {
     const { send, turn, logged, runner } = await run(storeAndForward({ pollInterval: 10 }), sell + book);
@@ -122,22 +159,45 @@ describe('flows on a diagram', () => {
   });
 
   it('fail to write to a queue on another device while offline, and wait to read one', async () => {
-    const items = [app('Till', 'POS', { output: 'Sales' }), app('Hub', 'HUB', { output: 'Sales' }), app('Ledger', 'EM', { input: 'Sales' }), queue('Q'), provider('Http')];
+    const items = [
+      app('Till', 'POS', { output: 'Sales' }),
+      app('Hub', 'HUB', { output: 'Sales' }),
+      app('Ledger', 'EM', { input: 'Sales' }),
+      queue('Q'),
+      provider('Http'),
+    ];
     const flows = sell + book + posting('hub', 'steps: [{ publish: { output: Hub.Sales } }]');
-    const { send, turn, logged, log } = await run([...items, link('Till', 'Q', 'Http'), link('Hub', 'Q'), link('Q', 'Ledger', 'Http')], flows);
+    const { send, turn, logged, log } = await run(
+      [...items, link('Till', 'Q', 'Http'), link('Hub', 'Q'), link('Q', 'Ledger', 'Http')],
+      flows,
+    );
     await turn('HUB', 'offline');
-    assert.deepEqual([(await send('/sell', { json: { n: 1 } })).status, (await send('/hub', { json: { n: 2 } })).status], [502, 204]);
+    assert.deepEqual(
+      [(await send('/sell', { json: { n: 1 } })).status, (await send('/hub', { json: { n: 2 } })).status],
+      [502, 204],
+    );
     await turn('HUB', 'online');
     await logged(/Booked 2/);
     assert.match(log.slice(-2).join(), /^HUB is online.,Booked 2/);
   });
 
   it('write on the device that their message came to, to every queue of the output', async () => {
-    const relay = [app('Relay', undefined, { input: 'In', output: 'Out' }), queue('A'), queue('B'), link('Central', 'Relay.In', 'Jdbc', { toHostId: 'EM' }), link('Relay.Out', 'A'), link('Relay.Out', 'B')];
-    const flow = '  relay:\n    trigger: { input: { application: Relay, name: In } }\n    steps: [{ publish: { output: Out } }]\n';
+    const relay = [
+      app('Relay', undefined, { input: 'In', output: 'Out' }),
+      queue('A'),
+      queue('B'),
+      link('Central', 'Relay.In', 'Jdbc', { toHostId: 'EM' }),
+      link('Relay.Out', 'A'),
+      link('Relay.Out', 'B'),
+    ];
+    const flow =
+      '  relay:\n    trigger: { input: { application: Relay, name: In } }\n    steps: [{ publish: { output: Out } }]\n';
     const { send, runner } = await run([...storeAndForward(), ...relay], sell + flow, '', { poll: 10 });
     await send('/sell', { json: 1 });
-    await until(async () => (await bodiesOn(runner, 'EM', 'B')).length, () => 'Nothing came.');
+    await until(
+      async () => (await bodiesOn(runner, 'EM', 'B')).length,
+      () => 'Nothing came.',
+    );
     assert.deepEqual([await bodiesOn(runner, 'EM', 'A'), await bodiesOn(runner, 'POS', 'A')], [['1'], []]);
   });
 
@@ -157,19 +217,49 @@ describe('flows on a diagram', () => {
   });
 
   describe('that call a web service', () => {
-    const endpoint = (url, others = {}) => [app('Till', 'POS', { output: 'Pay' }), service('Bank'), rest('Rest', { url, ...others }), link('Till.Pay', 'Bank', 'Rest')];
-    const mapped = (url, account = '') => `  providers: { Rest: bank }\n${account}connectors:\n  bank: { type: http, url: "${url}" }\n`;
-    const pay = posting('pay', 'steps:', '  - http:', '      output: Till.Pay', '      body: { a: 1 }', '      headers: { x-own: mine }', '      variables: ', '        card: ${request.body}', 'response: { body: "${last.status} ${last.body}" }');
+    const endpoint = (url, others = {}) => [
+      app('Till', 'POS', { output: 'Pay' }),
+      service('Bank'),
+      rest('Rest', { url, ...others }),
+      link('Till.Pay', 'Bank', 'Rest'),
+    ];
+    const mapped = (url, account = '') =>
+      `  providers: { Rest: bank }\n${account}connectors:\n  bank: { type: http, url: "${url}" }\n`;
+    const pay = posting(
+      'pay',
+      'steps:',
+      '  - http:',
+      '      output: Till.Pay',
+      '      body: { a: 1 }',
+      '      headers: { x-own: mine }',
+      '      variables: ',
+      '        card: ${request.body}',
+      'response: { body: "${last.status} ${last.body}" }',
+    );
 
     it("use the endpoint's method, path, query, headers and account, at the connector's origin", async () => {
       const bank = await backEnd(() => 'yes');
-      const others = { httpMethod: 'PUT', accountCredentialsId: 'BANK', queryParams: { p: { name: 'of', value: '#{card}' } }, headers: { h: [{ name: 'X-Card', value: '#{card}' }, { name: 'X-Own', value: 'theirs' }] } };
+      const others = {
+        httpMethod: 'PUT',
+        accountCredentialsId: 'BANK',
+        queryParams: { p: { name: 'of', value: '#{card}' } },
+        headers: {
+          h: [
+            { name: 'X-Card', value: '#{card}' },
+            { name: 'X-Own', value: 'theirs' },
+          ],
+        },
+      };
       const account = '  credentials:\n    BANK: { username: pos, password: "${env.UNSET ?? \'pw\'}" }\n';
       const { send } = await run(endpoint('#{baseUrl}cards/#{card}', others), pay, mapped(`${bank.url}/v1`, account));
       assert.equal((await send('/pay', { json: 'a/b&c' })).text, '200 yes');
       const [{ method, url, headers, text }] = bank.calls;
       assert.deepEqual([method, url, text], ['PUT', '/v1/cards/a%2Fb%26c?of=a%2Fb%26c', '{"a":1}']);
-      assert.partialDeepStrictEqual(headers, { 'x-card': 'a/b&c', 'x-own': 'mine', authorization: `Basic ${btoa('pos:pw')}` });
+      assert.partialDeepStrictEqual(headers, {
+        'x-card': 'a/b&c',
+        'x-own': 'mine',
+        authorization: `Basic ${btoa('pos:pw')}`,
+      });
       for (const card of ['..', 'a\r\nX-More: 1']) assert.equal((await send('/pay', { json: card })).status, 500);
       assert.equal(bank.calls.length, 1);
     });
@@ -177,10 +267,17 @@ describe('flows on a diagram', () => {
     it("take an account's URL in place of the endpoint's, and send a SOAP action", async () => {
       const [bank, other] = [await backEnd(), await backEnd()];
       const account = `  credentials:\n    BANK: { url: "${other.url}/soap" }\n`;
-      const { send } = await run(endpoint(`${bank.url}/old`, { accountCredentialsId: 'BANK', soapAction: 'urn:pay' }), pay, mapped(bank.url, account));
+      const { send } = await run(
+        endpoint(`${bank.url}/old`, { accountCredentialsId: 'BANK', soapAction: 'urn:pay' }),
+        pay,
+        mapped(bank.url, account),
+      );
       await send('/pay', { json: 1 });
       const [{ url, headers, text }] = other.calls;
-      assert.deepEqual([url, headers.soapaction, headers['content-type'], bank.calls], ['/soap', '"urn:pay"', 'text/xml; charset=utf-8', []]);
+      assert.deepEqual(
+        [url, headers.soapaction, headers['content-type'], bank.calls],
+        ['/soap', '"urn:pay"', 'text/xml; charset=utf-8', []],
+      );
       assert.match(text, /<a>1<\/a>/);
     });
 
@@ -192,19 +289,32 @@ describe('flows on a diagram', () => {
     });
 
     it('get their answer from the flow that the service leads to', async () => {
-      const answer = '  answer:\n    trigger: { input: { application: Cards, name: In } }\n    response: { status: 201, body: "got ${request.body.a}" }\n';
-      const { send } = await run([...endpoint('/pay'), app('Cards', 'EM', { input: 'In' }), link('Bank', 'Cards.In')], pay + answer);
+      const answer =
+        '  answer:\n    trigger: { input: { application: Cards, name: In } }\n    response: { status: 201, body: "got ${request.body.a}" }\n';
+      const { send } = await run(
+        [...endpoint('/pay'), app('Cards', 'EM', { input: 'In' }), link('Bank', 'Cards.In')],
+        pay + answer,
+      );
       assert.equal((await send('/pay', { json: 1 })).text, '201 got 1');
     });
 
     it('publish to it only when the transaction commits, and fail on its refusal', async () => {
       const bank = await backEnd(({ text }, response) => void response.writeHead(text === '"bad"' ? 500 : 204).end());
-      const flow = posting('pay', 'transaction: always-begin', 'steps:', '  - publish: { output: Till.Pay }', '  - { when: request.body == "undo", stop: { error: NO } }');
+      const flow = posting(
+        'pay',
+        'transaction: always-begin',
+        'steps:',
+        '  - publish: { output: Till.Pay }',
+        '  - { when: request.body == "undo", stop: { error: NO } }',
+      );
       const { send } = await run(endpoint('http://bank.example/pay'), flow, mapped(bank.url));
       const statuses = [];
       for (const json of ['undo', 'good', 'bad']) statuses.push((await send('/pay', { json })).status);
       assert.deepEqual(statuses, [422, 204, 502]);
-      assert.deepEqual(bank.calls.map(({ method, url, text }) => `${method} ${url} ${text}`), ['POST /pay "good"', 'POST /pay "bad"']);
+      assert.deepEqual(
+        bank.calls.map(({ method, url, text }) => `${method} ${url} ${text}`),
+        ['POST /pay "good"', 'POST /pay "bad"'],
+      );
     });
   });
 });
