@@ -1,9 +1,11 @@
 import type { Connector } from '../flow/connector.ts';
+import { isWritten } from '../flow/model.ts';
 import { folderOf } from '../project/membership.ts';
 import { createProject, type Project } from '../project/project.ts';
 import type { SourceFile } from '../source/span.ts';
 import { fieldOf, type Diagram, type EnactorFile, type Item, type PropertiesFile } from './diagram.ts';
 import { createEstate, type Estate } from './estate.ts';
+import { isServiceProvider } from './links.ts';
 import { readDiagram, readProperties } from './read.ts';
 
 /** Reads a file by its path from the project's folder. It gives the very same object while the text is the same. */
@@ -82,10 +84,27 @@ const [embedded] = createProject('', [])
   .filter(({ type }) => type === 'embedded');
 
 /** Each device type has embedded queues under its own name, unless the project declares a connector of that name. */
-function connectorsWith({ connectors: declared }: Project, estate: Estate): Map<string, Connector> {
+function connectorsWith({ connectors: declared, settings }: Project, estate: Estate): Map<string, Connector> {
   const connectors = new Map(declared);
   for (const place of placesOf({ estate })) if (!connectors.has(place)) connectors.set(place, embedded!);
+  for (const { name: id, value: name } of settings?.enactor?.providers ?? []) {
+    const [connector, provider] = [connectors.get(name), estate.byId.PROVIDER.get(id)];
+    const account = provider && !isServiceProvider(provider) ? accountOf({ settings }, [provider]) : undefined;
+    if (connector && account) connectors.set(name, withAccount(connector, account));
+  }
   return connectors;
+}
+
+/** A mapped queue connector takes from the provider's account what it leaves out itself. */
+function withAccount(connector: Connector, account: NonNullable<ReturnType<typeof accountOf>>): Connector {
+  const fields = (['url', 'username', 'password'] as const).filter(
+    (field) =>
+      account[field] !== undefined &&
+      field in connector.$shape.fields &&
+      !isWritten(connector, field) &&
+      Reflect.get(connector, field) === connector.$shape.fields[field]?.default,
+  );
+  return { ...connector, ...Object.fromEntries(fields.map((field) => [field, account[field]])) };
 }
 
 /** The account that the first of these items to name one names. */

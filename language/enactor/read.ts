@@ -11,15 +11,7 @@ import {
   type PropertiesFile,
 } from './diagram.ts';
 import { itemKindOfTag, itemKinds, type ItemKind } from './items.ts';
-import { coreNamespace, enactorKindOf } from './recognise.ts';
-
-/** Undefined for any other XML file. */
-export function readEnactorFile(source: SourceFile): EnactorFile | undefined {
-  const kind = enactorKindOf(source.text);
-  if (kind !== 'diagram') return kind && readProperties(source);
-  const diagram = readDiagram(source);
-  return isDiagram(diagram) ? diagram : undefined;
-}
+import { coreNamespace } from './recognise.ts';
 
 /** For a file that looks like one. Its items may lie beyond a fault. */
 export function isDiagram({ items, document }: Diagram): boolean {

@@ -29,7 +29,7 @@ export function diagnosticsByFile(project: Project): Map<SourceFile, readonly Di
 
 /** One file's diagnostics, without a look at whether the others' still hold. */
 export function diagnosticsOfFile(project: Project, file: ParsedFile): readonly Diagnostic[] {
-  return diagnosticsOf(file, factsOf(project), project);
+  return withEnactor(project, new Map([[file, diagnosticsOf(file, factsOf(project), project)]])).get(file)!;
 }
 
 function diagnosticsOf(file: ParsedFile, facts: Facts, project: Project): readonly Diagnostic[] {

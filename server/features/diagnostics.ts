@@ -20,7 +20,12 @@ const needless = new Set(['unused', 'unreachable-step', 'shadowed-handler']);
 
 export function diagnosticsOf(project: Project, path: string): readonly Diagnostic[] {
   const file = project.files.find((each) => each.path === path);
-  return file ? diagnosticsOfFile(project, file) : [];
+  if (file) return diagnosticsOfFile(project, file);
+  return (
+    diagnosticsByFile(project)
+      .entries()
+      .find(([each]) => each.path === path)?.[1] ?? []
+  );
 }
 
 export function asLspDiagnostic(document: Document, diagnostic: Diagnostic): LspDiagnostic {

@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict';
 import { fieldOf, fieldsOf } from '../../../language/enactor/diagram.ts';
 import { addConnection, addField, addItem, moveItem, removeField, setField } from '../../../language/enactor/edit.ts';
-import { pairsOf, positionOf, readEnactorFile } from '../../../language/enactor/read.ts';
+import { isDiagram, pairsOf, positionOf, readDiagram } from '../../../language/enactor/read.ts';
+import { enactorKindOf } from '../../../language/enactor/recognise.ts';
 import { describeHop, traceRoute } from '../../../language/enactor/route.ts';
 import { applyEdits } from '../../../language/source/span.ts';
 import {
@@ -20,7 +21,7 @@ import {
   tags,
 } from '../../support/diagrams.ts';
 
-const read = (text) => readEnactorFile({ path: 'a.xml', text });
+const read = (text) => readDiagram({ path: 'a.xml', text });
 const estateOf = (...items) => estateProject({ 'estate.xml': diagram(...items) }).estate;
 
 function routesOf(estate, id = 'Till', output = 'Sales') {
@@ -42,10 +43,9 @@ describe('reading a diagram', () => {
   });
 
   it('leaves other XML alone', () => {
-    assert.equal(read('<project><queue/><url>${x</url>'), undefined);
-    assert.equal(
-      read('<a xmlns:core="http://www.enactor.com/core"><queue/><core:queue>named</core:queue></a>'),
-      undefined,
+    assert.equal(enactorKindOf('<project><queue/><url>${x</url>'), undefined);
+    assert.ok(
+      !isDiagram(read('<a xmlns:core="http://www.enactor.com/core"><queue/><core:queue>named</core:queue></a>')),
     );
   });
 
@@ -96,6 +96,16 @@ describe('reading a diagram', () => {
       'enactor.xml': properties({ Type: 'BO' }),
     };
     assert.deepEqual(estateProject(files).estate.devices, ['BO', 'EM', 'POS', 'KIOSK']);
+  });
+});
+
+describe('a mapped queue provider', () => {
+  it("gives its connector what that leaves out of the provider's account", () => {
+    const { connectors } = estateProject({
+      'millrace.yaml': `${settings}  providers: { Jms: mq }\n  credentials: { MQ: { username: pos, password: pw } }\nconnectors:\n  mq: { type: activemq, url: "stomp://127.0.0.1", username: own }`,
+      'estate.xml': diagram(provider('Jms', { endpointReference: { accountCredentialsId: 'MQ' } })),
+    });
+    assert.partialDeepStrictEqual(connectors.get('mq'), { username: 'own', password: 'pw' });
   });
 });
 

@@ -64,6 +64,24 @@ describe('an Enactor diagram on the command line', () => {
     await whenDepth(file, 'Copy', 1);
   });
 
+  it('exchanges messages between two runners with a device type each', async () => {
+    const folder = '{ type: file, url: exchange }';
+    const project = makeProject({
+      ...estate({ pollInterval: 20 }),
+      'millrace.yaml': `${settings}  providers: { Http: toEm }\nconnectors:\n  toEm: ${folder}\n  EM: ${folder}\n`,
+      'b.flow.yaml':
+        'flows:\n  book:\n    trigger: { input: { application: Ledger, name: Sales } }\n    steps:\n      - log: Booked ${request.body.n}\n',
+    });
+    const on = (device) => start(project, '--device', device, '--data', path.join(project, `.${device}`));
+    const [till, manager] = [await on('POS'), await on('EM')];
+    await post(till, '/sales', [1, 2, 3]);
+    await manager.waitForLine(/Booked 3/);
+    assert.deepEqual(
+      [manager.output.match(/Booked \d/g), till.output.match(/Booked/)],
+      [['Booked 1', 'Booked 2', 'Booked 3'], null],
+    );
+  });
+
   it('delivers 10,000 messages once and in order, through an outage and two crashes', async () => {
     const folder = makeProject(estate({ pollInterval: 20 }));
     const numbers = Array.from({ length: 10_000 }, (_, n) => n);
