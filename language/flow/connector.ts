@@ -1,4 +1,11 @@
 import { activemqConnector, rabbitmqConnector } from './connectors/brokers.ts';
+import {
+  amqp10Connector,
+  kafkaConnector,
+  kinesisConnector,
+  pubsubConnector,
+  sqsConnector,
+} from './connectors/cloud.ts';
 import { embeddedConnector } from './connectors/embedded.ts';
 import { fileConnector, ftpConnector, sftpConnector } from './connectors/folders.ts';
 import { httpConnector } from './connectors/http.ts';
@@ -18,6 +25,11 @@ export const connectorTypes = {
   embedded: embeddedConnector,
   rabbitmq: rabbitmqConnector,
   activemq: activemqConnector,
+  amqp10: amqp10Connector,
+  kafka: kafkaConnector,
+  sqs: sqsConnector,
+  kinesis: kinesisConnector,
+  pubsub: pubsubConnector,
   database: databaseConnector,
   'http-queue': httpQueueConnector,
   file: fileConnector,

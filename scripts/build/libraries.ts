@@ -82,6 +82,8 @@ function bundleLibrary(file: string, specifiers: readonly string[]): Promise<Bun
     ...forNode,
     stdin: { contents: loaders.join('\n'), resolveDir: root },
     external: ['vscode', ...addOns],
+    // The usual entry reads its WebAssembly from a file beside it.
+    alias: { '@platformatic/wasm-utils': '@platformatic/wasm-utils/bundled' },
     plugins: [undiciWithoutHttp2, importAsNode],
     logLevel: 'error',
   });

@@ -1,0 +1,153 @@
+import { ownHeaders } from '../../../delivery/headers.ts';
+import type { Connection, ConnectorContext } from '../../connection.ts';
+import { Batches } from '../batches.ts';
+import { NotSent } from '../contract.ts';
+import type { Consumer, Options, QueueConnector, QueueDepth, Send, Source } from '../contract.ts';
+import { optionWarner } from '../ignored-options.ts';
+import { Links, type Link } from '../link.ts';
+import type { Lost, Parcel, Receive, Service } from './service.ts';
+
+const ownPrefix = 'millrace.';
+const mostInBatch = 1000;
+
+/** One of the queues of runner/delivery/delay-lanes.ts, under the name of any group. */
+export const isDelayLane = (queue: string) => /\.delay\.\d+[ms]$/.test(queue);
+
+export function openService<Entry>(service: Service<Entry>, context: ConnectorContext): Promise<QueueConnector> {
+  return new ServiceConnector(service, context).start();
+}
+
+class ServiceConnector<Entry> implements QueueConnector {
+  readonly name: string;
+  readonly browse: QueueConnector['browse'];
+  readonly take: QueueConnector['take'];
+  readonly #service: Service<Entry>;
+  readonly #links: Links;
+  readonly #checkOptions: (options: Options | undefined) => void;
+  readonly #checkSendOptions: (options: Options | undefined) => void;
+  readonly #outlets = new Map<string, Batches<Parcel<Entry>>>();
+  readonly #made = new Set<string>();
+  #health!: Link<Connection & { lost: Lost }>;
+
+  constructor(service: Service<Entry>, context: ConnectorContext) {
+    this.name = context.name;
+    this.browse = service.browse?.bind(service);
+    this.take = service.take?.bind(service);
+    this.#service = service;
+    this.#links = new Links(context, service.description);
+    this.#checkOptions = optionWarner(context, service.knownOption);
+    this.#checkSendOptions = optionWarner(context);
+  }
+
+  get problem(): string | undefined {
+    return this.#links.problem;
+  }
+
+  async start(): Promise<this> {
+    try {
+      this.#health = await this.#links.open(async (lost) => {
+        await this.#service.check();
+        return { lost, async close() {} };
+      });
+    } catch (error) {
+      await this.#service.close();
+      throw error;
+    }
+    return this;
+  }
+
+  async send(sends: readonly Send[]): Promise<void> {
+    const addressed = sends.map((send) => {
+      const queue = this.#queueFor(send);
+      return { queue, parcel: this.#service.encode(queue, send.message) };
+    });
+    await Promise.all(addressed.map(({ queue, parcel }) => this.#outlet(queue).add(parcel)));
+    for (const { parcel } of addressed) if (parcel.failure) throw parcel.failure;
+  }
+
+  async prepare(source: Source): Promise<void> {
+    this.#checkOptions(source.options);
+    if (!this.#health.session) return;
+    // What is wrong with a queue is its consumer's to report.
+    await Promise.allSettled(this.#sourcesOf(source).map((each) => this.#service.make(each.queue, each)));
+  }
+
+  async consume(source: Source, receive: Receive): Promise<Consumer> {
+    const links = await Promise.all(
+      this.#sourcesOf(source).map((each) =>
+        this.#links.open(async (lost) => {
+          await this.#health.ready();
+          await this.#service.make(each.queue, each);
+          return this.#service.read(each, receive, lost);
+        }),
+      ),
+    );
+    return { close: async () => void (await Promise.all(links.map((link) => link.close()))) };
+  }
+
+  async list(known: readonly string[]): Promise<QueueDepth[]> {
+    await this.#health.ready();
+    const depths: QueueDepth[] = [];
+    for (const name of known) {
+      const depth = await this.#service.depth(this.#nameOf(name));
+      if (depth !== undefined) depths.push({ name, depth });
+    }
+    return depths;
+  }
+
+  async close(): Promise<void> {
+    await this.#links.close();
+    await this.#service.close();
+  }
+
+  /** Each group has delay lanes of its own, or every group would send each delayed message on. */
+  #nameOf(queue: string): string {
+    const { group } = this.#service;
+    return group && isDelayLane(queue) && queue.startsWith(ownPrefix)
+      ? `${group}.${queue.slice(ownPrefix.length)}`
+      : queue;
+  }
+
+  #retryQueueOf(queue: string): string | undefined {
+    const { group } = this.#service;
+    return group && !isDelayLane(queue) ? `${queue}.${group}.retry` : undefined;
+  }
+
+  #sourcesOf(source: Source): Source[] {
+    const retries = this.#retryQueueOf(source.queue);
+    const main = { ...source, queue: this.#nameOf(source.queue) };
+    return retries ? [main, { ...source, queue: retries, options: undefined }] : [main];
+  }
+
+  #queueFor({ to, message }: Send): string {
+    if (to.kind !== 'queue') throw new NotSent(`it has only queues, and no ${to.kind} ${to.name}`);
+    this.#checkSendOptions(to.options);
+    return (ownHeaders.failedRuns in message.headers && this.#retryQueueOf(to.name)) || this.#nameOf(to.name);
+  }
+
+  #outlet(queue: string): Batches<Parcel<Entry>> {
+    let outlet = this.#outlets.get(queue);
+    if (!outlet) {
+      const isFull = (parcels: readonly unknown[]) => parcels.length === mostInBatch;
+      this.#outlets.set(queue, (outlet = new Batches<Parcel<Entry>>((parcels) => this.#store(queue, parcels), isFull)));
+    }
+    return outlet;
+  }
+
+  async #store(queue: string, parcels: Parcel<Entry>[]): Promise<void> {
+    const { lost } = await this.#health.ready();
+    let isStored = false;
+    try {
+      if (!this.#made.has(queue)) await this.#service.make(queue);
+      this.#made.add(queue);
+      await this.#service.store(queue, parcels);
+      isStored = parcels.some(({ failure }) => !failure);
+    } finally {
+      if (!isStored) {
+        // The queue may have been deleted, or the whole service may be down.
+        this.#made.delete(queue);
+        this.#service.check().catch(lost);
+      }
+    }
+  }
+}

@@ -1,0 +1,150 @@
+import { allOf } from '../all-of.ts';
+import { Batches } from '../batches.ts';
+import type { Consumer, Delivery, Message, QueueConnector } from '../contract.ts';
+import { Poller } from '../poller.ts';
+import type { Lost, Receive } from './service.ts';
+
+export interface Leased {
+  readonly handle: string;
+  readonly message: Message;
+  /** Missing where the service cannot tell. */
+  readonly redelivered?: boolean;
+}
+
+/** A queue that hides each message that it hands out for a time, and hands it out again unless it is removed. */
+export interface LeasingQueue {
+  readonly seconds: number;
+  /** The least time for which a message is hidden before its first extension. */
+  readonly firstSeconds: number;
+  readonly mostInPull: number;
+  /** Waits a while for the first message, or with `isBrief` only long enough to tell that there is none. */
+  pull(count: number, signal: AbortSignal, isBrief?: boolean): Promise<Leased[]>;
+  /** 0 seconds gives them back. */
+  extend(handles: string[], seconds: number): Promise<void>;
+  remove(handles: string[]): Promise<void>;
+}
+
+const mostPulls = 8;
+/** How far the service's clock may be ahead of ours. */
+const clockSlack = 5000;
+
+/** The messages that one reader holds. Their leases are extended until they are acknowledged or given back. */
+class Leases {
+  readonly closing = new AbortController();
+  readonly #queue: LeasingQueue;
+  /** When each is next extended, by its handle. */
+  readonly #held = new Map<string, number>();
+  readonly #removals: Batches<string>;
+  readonly #extender = new Poller(() => this.#extend());
+
+  constructor(queue: LeasingQueue, freed?: () => void) {
+    this.#queue = queue;
+    this.#removals = new Batches(async (handles) => {
+      await queue.remove(handles);
+      for (const handle of handles) this.#held.delete(handle);
+      freed?.();
+    });
+    this.#extender.wake();
+  }
+
+  get size(): number {
+    return this.#held.size;
+  }
+
+  hold({ handle, message, redelivered }: Leased, isSuspect = false): Delivery {
+    const { signal } = this.closing;
+    this.#held.set(handle, extendAt(this.#queue.firstSeconds));
+    return {
+      message,
+      redelivered: redelivered ?? isSuspect,
+      get lost() {
+        return signal.aborted;
+      },
+      acknowledge: () => this.#removals.add(handle),
+    };
+  }
+
+  /** `pulls` are those under way, which may still bring messages. */
+  async close(pulls: Iterable<Promise<void>> = []): Promise<void> {
+    this.closing.abort();
+    await Promise.all([...pulls, this.#extender.close(), this.#removals.idle()]);
+    // If this fails, they come back when their leases end.
+    await Promise.allSettled([this.#queue.extend([...this.#held.keys()], 0)]);
+  }
+
+  async #extend(): Promise<number> {
+    const { seconds, firstSeconds } = this.#queue;
+    const [now, next] = [performance.now(), extendAt(seconds)];
+    const due = [...this.#held].filter(([, at]) => at <= now).map(([handle]) => handle);
+    const [{ status }] = await Promise.allSettled([this.#queue.extend(due, seconds)]);
+    // After a failure they are still due at the next turn.
+    if (status === 'fulfilled') for (const handle of due) if (this.#held.has(handle)) this.#held.set(handle, next);
+    return (firstSeconds * 1000) / 6;
+  }
+}
+
+const extendAt = (seconds: number) => performance.now() + (seconds * 1000) / 3;
+
+export function readLeased(queue: LeasingQueue, prefetch: number, receive: Receive, lost: Lost): Consumer {
+  const leases = new Leases(queue, fill);
+  const { signal } = leases.closing;
+  const pulls = new Set<Promise<void>>();
+  let [asked, handedOut, pullsWanted] = [0, 0, 1];
+
+  function fill(): void {
+    while (!signal.aborted && pulls.size < pullsWanted && leases.size + asked < prefetch) {
+      const count = Math.min(prefetch - leases.size - asked, queue.mostInPull);
+      asked += count;
+      const pulling: Promise<void> = queue.pull(count, signal).then((found) => {
+        pulls.delete(pulling);
+        asked -= count;
+        // An idle queue costs one request at a time, and a backlog is fetched by several.
+        pullsWanted = found.length === queue.mostInPull ? Math.min(pullsWanted + 1, mostPulls) : 1;
+        const deliveries = found.map((each) => leases.hold(each, handedOut++ < prefetch));
+        if (!signal.aborted) for (const delivery of deliveries) receive(delivery);
+        fill();
+      }, lost);
+      pulls.add(pulling);
+    }
+  }
+
+  fill();
+  return { close: () => leases.close(pulls) };
+}
+
+/** These services cannot browse, so this holds what is waiting and then gives it back. `visit` gives false to stop. */
+async function scan(queue: LeasingQueue | undefined, most: number, visit: (found: Delivery[]) => Promise<boolean>) {
+  if (!queue) return;
+  const leases = new Leases(queue);
+  const end = Date.now() + clockSlack;
+  try {
+    for (let isWanted = most > 0; isWanted;) {
+      const found = await queue.pull(Math.min(most - leases.size, queue.mostInPull), leases.closing.signal, true);
+      const waiting = found.map((each) => leases.hold(each)).filter(({ message }) => (message.sentAt ?? 0) <= end);
+      isWanted = waiting.length > 0 && (await visit(waiting)) && leases.size < most;
+    }
+  } finally {
+    await leases.close();
+  }
+}
+
+export async function browseLeased(queue: LeasingQueue | undefined, limit: number): Promise<Message[]> {
+  const messages: Message[] = [];
+  await scan(queue, limit, async (found) => messages.push(...found.map(({ message }) => message)) < limit);
+  return messages.sort((a, b) => (a.sentAt ?? 0) - (b.sentAt ?? 0));
+}
+
+type Each = Parameters<NonNullable<QueueConnector['take']>>[2];
+
+export async function takeLeased(queue: LeasingQueue | undefined, id: string | undefined, each: Each): Promise<number> {
+  // A message that is replayed may fail and come back while this goes on.
+  const taken = new Set<string>();
+  await scan(queue, Infinity, async (found) => {
+    const wanted = found.filter(
+      ({ message }) => (id ?? message.id) === message.id && !taken.has(message.id) && taken.add(message.id),
+    );
+    await allOf(wanted.map(each));
+    return id === undefined || taken.size === 0;
+  });
+  return taken.size;
+}
