@@ -43,8 +43,11 @@ function grammar() {
   ];
   return {
     scopeName: 'millrace.enactor',
-    injectionSelector: 'L:text.xml -comment -string -meta.tag',
-    patterns: [{ match: raw`(?<=${tags.join('|')})(?=[^<]*\{)[^<]+`, captures: { 0: { patterns } } }],
+    // It must not be injected into its own match, which would never end.
+    injectionSelector: 'L:text.xml -comment -string -meta.tag -meta.value.enactor',
+    patterns: [
+      { name: 'meta.value.enactor', match: raw`(?<=${tags.join('|')})(?=[^<]*\{)[^<]+`, captures: { 0: { patterns } } },
+    ],
   };
 }
 
