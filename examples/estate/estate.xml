@@ -15,7 +15,7 @@
             </core:connectedApplicationProcessMetaData>
             <core:uiSettings xsi:type="tools:ConnectedProcessEditorSettings" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance">
                 <core:constraint xsi:type="core:UIPositionConstraint">
-                    <core:x>40</core:x>
+                    <core:x>700</core:x>
                     <core:y>60</core:y>
                 </core:constraint>
             </core:uiSettings>
@@ -30,8 +30,8 @@
             </core:queueConnectorMetaData>
             <core:uiSettings xsi:type="tools:QueueConnectorEditorSettings" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance">
                 <core:constraint xsi:type="core:UIPositionConstraint">
-                    <core:x>640</core:x>
-                    <core:y>60</core:y>
+                    <core:x>1030</core:x>
+                    <core:y>260</core:y>
                 </core:constraint>
             </core:uiSettings>
         </core:queueConnector>
@@ -45,8 +45,8 @@
             </core:queueConnectorMetaData>
             <core:uiSettings xsi:type="tools:QueueConnectorEditorSettings" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance">
                 <core:constraint xsi:type="core:UIPositionConstraint">
-                    <core:x>640</core:x>
-                    <core:y>280</core:y>
+                    <core:x>370</core:x>
+                    <core:y>260</core:y>
                 </core:constraint>
             </core:uiSettings>
         </core:queueConnector>
@@ -64,8 +64,8 @@
             </core:connectedApplicationProcessMetaData>
             <core:uiSettings xsi:type="tools:ConnectedProcessEditorSettings" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance">
                 <core:constraint xsi:type="core:UIPositionConstraint">
-                    <core:x>640</core:x>
-                    <core:y>500</core:y>
+                    <core:x>700</core:x>
+                    <core:y>420</core:y>
                 </core:constraint>
             </core:uiSettings>
         </core:connectedApplication>
@@ -82,7 +82,7 @@
             <core:uiSettings xsi:type="tools:ConnectedProcessEditorSettings" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance">
                 <core:constraint xsi:type="core:UIPositionConstraint">
                     <core:x>40</core:x>
-                    <core:y>700</core:y>
+                    <core:y>60</core:y>
                 </core:constraint>
             </core:uiSettings>
         </core:connectedApplication>
@@ -102,8 +102,8 @@
             </core:metaData>
             <core:uiSettings xsi:type="tools:QueueEditorSettings" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance">
                 <core:constraint xsi:type="core:UIPositionConstraint">
-                    <core:x>340</core:x>
-                    <core:y>60</core:y>
+                    <core:x>1030</core:x>
+                    <core:y>100</core:y>
                 </core:constraint>
             </core:uiSettings>
         </core:queue>
@@ -121,8 +121,8 @@
             </core:metaData>
             <core:uiSettings xsi:type="tools:QueueEditorSettings" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance">
                 <core:constraint xsi:type="core:UIPositionConstraint">
-                    <core:x>340</core:x>
-                    <core:y>280</core:y>
+                    <core:x>700</core:x>
+                    <core:y>260</core:y>
                 </core:constraint>
             </core:uiSettings>
         </core:queue>
@@ -140,8 +140,8 @@
             </core:metaData>
             <core:uiSettings xsi:type="tools:QueueEditorSettings" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance">
                 <core:constraint xsi:type="core:UIPositionConstraint">
-                    <core:x>340</core:x>
-                    <core:y>500</core:y>
+                    <core:x>370</core:x>
+                    <core:y>460</core:y>
                 </core:constraint>
             </core:uiSettings>
         </core:queue>
@@ -165,8 +165,8 @@
             </core:metaData>
             <core:uiSettings xsi:type="tools:QueueEditorSettings" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance">
                 <core:constraint xsi:type="core:UIPositionConstraint">
-                    <core:x>340</core:x>
-                    <core:y>700</core:y>
+                    <core:x>370</core:x>
+                    <core:y>100</core:y>
                 </core:constraint>
             </core:uiSettings>
         </core:queue>
@@ -179,8 +179,8 @@
                 <core:name>Receipt mailer</core:name>
                 <core:uiSettings xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance">
                     <core:constraint xsi:type="core:UIPositionConstraint">
-                        <core:x>940</core:x>
-                        <core:y>500</core:y>
+                        <core:x>1030</core:x>
+                        <core:y>460</core:y>
                     </core:constraint>
                 </core:uiSettings>
             </core:webService>

@@ -32,10 +32,13 @@ export function queueTemplateOf(link: Link): Template {
   return far.kind === 'queue' ? parseTemplate(fieldOf(far, 'queueName')?.value ?? far.id) : { parts: [far.id] };
 }
 
-/** The queues of a project's diagram whose names hold no variable. */
-export function estateQueues(project: Project): { connector: string; name: string }[] {
+/** The queues of a project's diagram, or of some of its links, whose names hold no variable. */
+export function estateQueues(
+  project: Project,
+  links: readonly Link[] = project.estate?.links ?? [],
+): { connector: string; name: string }[] {
   const { estate } = project;
-  return (estate?.links ?? []).flatMap((link) => {
+  return links.flatMap((link) => {
     const far = link.kind && farEndOf(link);
     const name =
       far?.kind === 'queue'

@@ -30,14 +30,23 @@ export function sizeOf(node: NodeContent, width = sizes.card.width): Pick<Box, '
   if (node.shape === 'pill') {
     return { width: Math.min(width, 2 * Math.ceil(textWidth(node.title, 'small') / 2) + 38), ...sizes.pill };
   }
-  const rows = Math.max(node.inputs?.length ?? 0, node.outputs?.length ?? 0);
+  const rows = Math.max(node.inputs?.length ?? 0, firstOutputRow(node, width) + (node.outputs?.length ?? 0));
   return { width, height: headOf({ ...node, width }).height + (rows && rows * sizes.portRow + 8) };
+}
+
+/** Outputs stand beside the inputs, or below them if their names need the whole width. */
+function firstOutputRow({ inputs = [], outputs = [] }: NodeContent, width: number): number {
+  const isCrowded = outputs.some(
+    (output, row) => row < inputs.length && textWidth(inputs[row] + output, 'small') > width - 36,
+  );
+  return isCrowded ? inputs.length : 0;
 }
 
 /** Where a link meets a node: at a named port, or else at the middle of that side of its head. */
 export function portPoint(node: GraphNode, side: 'inputs' | 'outputs', port?: string): Point {
-  const row = port === undefined ? -1 : (node[side]?.indexOf(port) ?? -1);
-  const y = row < 0 ? sizes.card.height / 2 : headOf(node).height + 4 + (row + 0.5) * sizes.portRow;
+  const rank = port === undefined ? -1 : (node[side]?.indexOf(port) ?? -1);
+  const row = rank + (side === 'outputs' ? firstOutputRow(node, node.width) : 0);
+  const y = rank < 0 ? sizes.card.height / 2 : headOf(node).height + 4 + (row + 0.5) * sizes.portRow;
   return { x: node.x + (side === 'outputs' ? node.width : 0), y: node.y + y };
 }
 

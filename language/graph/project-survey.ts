@@ -1,3 +1,6 @@
+import { applicationOf, linksOfPort, outputNamed } from '../enactor/bindings.ts';
+import { estateQueues } from '../enactor/locate.ts';
+import { traceRoute } from '../enactor/route.ts';
 import { connectorTypes } from '../flow/connector.ts';
 import { stepsOf, type Flow } from '../flow/flow.ts';
 import type { ModelNode } from '../flow/model.ts';
@@ -40,7 +43,7 @@ export class Survey {
     for (const [name, flow] of flows) this.#flow(name, flow);
     for (const [name, flow] of flows) {
       this.#trigger(name, flow);
-      for (const step of stepsOf(flow)) if (!step.exclude) this.#step(`flow:${name}`, step);
+      for (const step of stepsOf(flow)) if (!step.exclude) this.#step(`flow:${name}`, step, flow);
       for (const owner of [flow, flow.response, ...stepsOf(flow)]) {
         for (const handler of owner?.handlers ?? []) this.#handOver(`flow:${name}`, handler.goto, 'goes to', handler);
       }
@@ -66,9 +69,7 @@ export class Survey {
     const to = `flow:${name}`;
     const { http, queue, topic } = trigger ?? {};
     if (http) this.#relate(this.#system(http.connector), to, http);
-    if (trigger && textAt(trigger.$node, 'input')) {
-      this.#relate(this.#port(triggerLook(trigger.$node, 'input').title, trigger), to, trigger);
-    }
+    if (trigger?.input) this.#input(to, trigger);
     const consumer = queue ?? topic;
     if (!consumer) return;
     const { connector } = consumer;
@@ -79,14 +80,39 @@ export class Survey {
     this.#relate(to, this.#channel('dead letters', connector, deadLetter), undefined, 'error');
   }
 
-  #step(from: string, step: Step): void {
+  #input(to: string, trigger: NonNullable<Flow['trigger']>): void {
+    const { application, name, deadLetter } = trigger.input!;
+    this.#relate(this.#port('input', `${application}.${name}`, trigger), to, trigger);
+    const { estate } = this.#project;
+    const links = estate ? linksOfPort(estate, applicationOf(estate, application), 'input', name) : [];
+    for (const { connector, name: source } of estateQueues(this.#project, links)) {
+      const letters = this.#channel('dead letters', connector, deadLetter ?? defaultDeadLetter(source));
+      this.#relate(to, letters, undefined, 'error');
+    }
+  }
+
+  /** An output leads on to the inputs and web services at the ends of its route through the diagram. */
+  #output(written: string, step: Step, flow: Flow): string {
+    const { estate } = this.#project;
+    const { application, name } = estate ? outputNamed(estate, written, flow) : { name: written };
+    if (!application) return this.#port('output', written, step);
+    const from = this.#port('output', `${application.id}.${name}`, step);
+    for (const { end, link, to } of traceRoute(estate!, application, name).flatMap(({ hops }) => hops)) {
+      if (end === 'consumed') this.#relate(from, this.#port('input', `${to.id}.${link.port}`));
+      if (end === 'called') this.#relate(from, this.#site(oneLine(to.id)));
+    }
+    return from;
+  }
+
+  #step(from: string, step: Step, flow: Flow): void {
     const { http, publish, sql, call } = step;
     this.#handOver(from, call?.flow, 'calls', step);
     this.#handOver(from, step.goto, 'goes to', step);
     if (sql) this.#relate(from, this.#system(sql.connector), step);
     const output = textAt((publish ?? http)?.$node, 'output');
-    if (output) return this.#relate(from, this.#port(output, step), step);
-    if (http) this.#relate(from, http.connector ? this.#system(http.connector) : this.#site(http, step), step);
+    if (output) return this.#relate(from, this.#output(output, step, flow), step);
+    if (http?.connector) this.#relate(from, this.#system(http.connector), step);
+    else if (http) this.#relate(from, this.#site(hostOf(textAt(http.$node, 'url')), step), step);
     if (!publish) return;
     const kind = publish.topic ? 'topic' : 'queue';
     const name = textAt(publish.$node, kind) || heldName(publish.holder?.default);
@@ -136,21 +162,15 @@ export class Survey {
     return this.#add({ ...content, id: `connector:${name}`, role: 'system', shape: 'card' }, connector);
   }
 
-  #site(http: ModelNode, step: Step): string {
-    const host = hostOf(textAt(http.$node, 'url'));
+  #site(host: string, step?: Step): string {
     const look = { ...systemLooks.http, title: host, detail: systemLooks.http.kind };
     return this.#add({ ...look, id: `site:${host}`, role: 'system', shape: 'card' }, step);
   }
 
-  #port(name: string, site: ModelNode): string {
-    const look = {
-      icon: 'plug',
-      tone: 'blue',
-      kind: 'Application port',
-      title: name,
-      detail: 'Application port',
-    } as const;
-    return this.#add({ ...look, id: `port:${name}`, role: 'system', shape: 'card' }, site);
+  #port(side: 'input' | 'output', name: string, site?: ModelNode): string {
+    const kind = `Application ${side}`;
+    const look = { icon: 'plug', tone: 'blue', kind, title: oneLine(name), detail: kind } as const;
+    return this.#add({ ...look, id: `${side}:${name}`, role: 'system', shape: 'card' }, site);
   }
 
   #add(node: NodeContent, site: ModelNode | undefined): string {

@@ -2,7 +2,7 @@ import { headOf, laneHeadOf, portPoint, sizes } from '../geometry.ts';
 import type { GraphNode, Look } from '../graph.ts';
 import { icons, type IconName } from './icons.ts';
 import { element, type Markup } from './markup.ts';
-import { fitted, textWidth, type Font } from './text.ts';
+import { abridged, fitted, textWidth, type Font } from './text.ts';
 
 /** A node, with its top left corner at the origin. */
 export function drawNode(node: GraphNode): Markup {
@@ -11,8 +11,16 @@ export function drawNode(node: GraphNode): Markup {
 }
 
 /** All that a node says, uncut: for tooltips, search and screen readers. */
-export function describeNode({ kind, title, detail, chips = [] }: Look): string {
-  return [kind === title ? title : `${kind}: ${title}`, detail, ...chips].filter(Boolean).join(', ');
+export function describeNode({
+  kind,
+  title,
+  detail,
+  chips = [],
+  inputs = [],
+  outputs = [],
+}: Look & Pick<GraphNode, 'inputs' | 'outputs'>): string {
+  const ports = [...inputs.map((name) => `input ${name}`), ...outputs.map((name) => `output ${name}`)];
+  return [kind === title ? title : `${kind}: ${title}`, detail, ...chips, ...ports].filter(Boolean).join(', ');
 }
 
 const painters: Record<GraphNode['shape'], (node: GraphNode) => Markup[]> = {
@@ -85,16 +93,18 @@ function chips(node: GraphNode, y: number): Markup[] {
 function ports(node: GraphNode): Markup[] {
   const { inputs = [], outputs = [], width } = node;
   if (inputs.length + outputs.length === 0) return [];
-  const side = (name: 'inputs' | 'outputs', own: readonly string[], others: readonly string[]) =>
-    own.flatMap((port, row) => {
+  const side = (name: 'inputs' | 'outputs', own: readonly string[]) =>
+    own.flatMap((port) => {
       const { x, y } = portPoint({ ...node, x: 0, y: 0 }, name, port);
-      const room = width - 32 - Math.min(textWidth(others[row] ?? '', 'small'), width / 2 - 16);
+      const text = abridged(port, 'small', width - 24);
       return [
         element('circle', { class: 'port', cx: x, cy: y, r: 3.5 }),
-        name === 'inputs' ? label(port, 'small', 12, y + 4, room) : label(port, 'small', x - 12, y + 4, room, 'end'),
+        name === 'inputs'
+          ? label(text, 'small', 12, y + 4, Infinity)
+          : label(text, 'small', x - 12, y + 4, Infinity, 'end'),
       ];
     });
-  return [rule(node), ...side('inputs', inputs, outputs), ...side('outputs', outputs, inputs)];
+  return [rule(node), ...side('inputs', inputs), ...side('outputs', outputs)];
 }
 
 const rule = (node: GraphNode) => element('path', { class: 'rule', d: `M0 ${headOf(node).height}H${node.width}` });

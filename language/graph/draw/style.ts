@@ -1,5 +1,5 @@
 import type { Tone } from '../graph.ts';
-import { fontFamily, fonts } from './text.ts';
+import { digitWidth, fontFamily, fonts } from './text.ts';
 
 export type Palette = Readonly<
   Record<Tone | 'canvas' | 'lane' | 'card' | 'border' | 'line' | 'text' | 'muted' | 'shadow', string>
@@ -55,7 +55,7 @@ export function styleSheet(colour: Palette): string {
     (tone) => `.${tone} .icon,.${tone} .tile,.${tone} .wash,.${tone} .toned,.${tone} .port{fill:${colour[tone]}}
 .${tone}.terminal .body,.${tone}.frame .body,.${tone}.frame .rule,.${tone}.pill .body,.${tone}.boundary .body{stroke:${colour[tone]}}`,
   );
-  return `text{font-family:${fontFamily.replaceAll('"', "'")};fill:${colour.text}}
+  return `text{font-family:${fontFamily.replaceAll('"', "'")};font-size-adjust:ch-width ${digitWidth};fill:${colour.text}}
 ${ofFonts.join('')}
 text.muted{fill:${colour.muted}}text.strong{font-weight:500}text.end{text-anchor:end}text.middle{text-anchor:middle}
 .body{fill:${colour.card};stroke:${colour.border}}.shadow{fill:${colour.shadow}}.rule{stroke:${colour.border}}

@@ -10,6 +10,9 @@ export type Font = keyof typeof fonts;
 /** Faces of about the same widths, so that text can be fitted with no browser to measure it. */
 export const fontFamily = '"Segoe UI", -apple-system, BlinkMacSystemFont, Arial, "Liberation Sans", sans-serif';
 
+/** Arial's, in ems. A wider face that stands in for those, such as DejaVu Sans, is scaled down to it. */
+export const digitWidth = 0.556;
+
 const widthsInEm: readonly (readonly [RegExp, number])[] = [
   [/[ijl'|]/, 0.24],
   [/[ ft.,:;!/\\I[\]·]/, 0.3],
@@ -45,6 +48,14 @@ export function fitted(text: string, font: Font, room: number): string {
     kept += character;
   }
   return `${kept.trimEnd()}…`;
+}
+
+/** Loses its middle if it must, for names that differ only at their ends. */
+export function abridged(text: string, font: Font, room: number): string {
+  if (textWidth(text, font) <= room) return text;
+  const backwards = (each: string) => [...each].reverse().join('');
+  const end = backwards(fitted(backwards(text), font, room / 2).slice(0, -1));
+  return fitted(text, font, room - textWidth(end, font)) + end;
 }
 
 /** The text on one line or two, broken between words, after punctuation or before a capital where it can be. */

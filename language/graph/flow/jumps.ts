@@ -57,7 +57,9 @@ export class Jumps {
     const lanes: Box[] = [];
     for (const { name, id, target, sources, reach } of bundles) {
       const passed = [...nodes, ...lanes].filter((each) => overlaps(each, reach) && !encloses(each, reach));
-      const lane = passed.reduce((most, { x, width }) => Math.max(most, x + width), -Infinity) + laneWidth;
+      let lane = passed.reduce((most, { x, width }) => Math.max(most, x + width), -Infinity) + laneWidth;
+      // On the outline of a transaction, it could not be told from it.
+      if (nodes.some((node) => encloses(node, reach) && node.x + node.width === lane)) lane -= laneWidth / 2;
       lanes.push({ ...reach, x: lane - 1, width: 1 });
       for (const source of sources) {
         const direct =

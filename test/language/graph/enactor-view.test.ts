@@ -1,8 +1,10 @@
 import assert from 'node:assert/strict';
 import { createEstate } from '../../../language/enactor/estate.ts';
 import { readDiagram } from '../../../language/enactor/read.ts';
+import { drawNode } from '../../../language/graph/draw/node.ts';
 import { EnactorDiagram } from '../../../language/graph/enactor/enactor-diagram.ts';
 import { applyEdits } from '../../../language/source/span.ts';
+import { app, diagram } from '../../support/diagrams.ts';
 import { chainsOf } from '../../support/estates.ts';
 import { assertTidy } from '../../support/graphs.ts';
 
@@ -51,6 +53,19 @@ describe('the Enactor view', () => {
     const after = await view(await edited(loose, { kind: 'position', path: [0], to: { x: 5, y: 900 } }));
     const positions = ({ nodes }) => nodes.map(({ x, y }) => [x, y]);
     assert.deepEqual(positions(after), positions(before).with(0, [5, 900]));
+  });
+
+  it('gives long port names rows of their own, and keeps the ends that tell them apart', async () => {
+    const output = ['_Failed', '_Retry', ''].map((end) => `TransformedRetailTransaction${end}`);
+    const [node] = (await view(diagram(app('A', 'EM', { input: ['Transactions', 'RetryTransactions'], output }))))
+      .nodes;
+    const labels = drawNode(node).children.filter((each) => each?.attributes?.class?.startsWith('small'));
+    assert.match(
+      labels.map(({ children }) => children[0]).join(' '),
+      /^Transactions RetryTransactions Transformed\w*…\w*_Failed Transformed\w*…\w*_Retry TransformedRetailTransaction$/,
+    );
+    assert.equal(new Set(labels.map(({ attributes }) => attributes.y)).size, 5);
+    assert.ok(labels.at(-1).attributes.y < node.height);
   });
 
   it('filters by device type', async () => {

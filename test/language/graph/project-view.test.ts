@@ -1,4 +1,6 @@
 import assert from 'node:assert/strict';
+import { projectView } from '../../../language/graph/project-view.ts';
+import { diagram as estateOf, estateProject, storeAndForward } from '../../support/diagrams.ts';
 import { assertTidy, diagramOf, edited } from '../../support/graphs.ts';
 
 const text = `connectors:
@@ -38,6 +40,25 @@ describe('the project view', () => {
       'topic:broker:orders.new → flow:charge',
     ]);
     assertTidy(graph);
+  });
+
+  it('follows an Enactor output to the input that it leads to', async () => {
+    const flows = `flows:
+  sell: { steps: [{ publish: { output: Till.Sales } }] }
+  book: { trigger: { input: { application: Ledger, name: Sales } } }
+`;
+    const { links } = await projectView(
+      estateProject({ 'estate.xml': estateOf(storeAndForward()), 'a.flow.yaml': flows }),
+    );
+    assert.deepEqual(
+      links.map(({ id }) => id),
+      [
+        'output:Till.Sales → input:Ledger.Sales',
+        'flow:sell → output:Till.Sales',
+        'input:Ledger.Sales → flow:book',
+        'flow:book → queue:EM:Central.dlq',
+      ],
+    );
   });
 
   it('collapses what only one flow uses', async () => {
