@@ -1,4 +1,5 @@
 import { window, workspace, type WorkspaceFolder } from 'vscode';
+import { activePicture } from './diagram/active-picture.ts';
 import { looksLikeDiagram } from './enactor/diagram-document.ts';
 
 /** A path that names the project that the user is working in: the open Millrace file or diagram, else the workspace's folder. */
@@ -9,7 +10,7 @@ export function currentProjectPath(
   const open = documents.find(
     (document) => document && (document.languageId === 'millrace' ? !document.isUntitled : looksLikeDiagram(document)),
   );
-  const path = (open ?? folder)?.uri.fsPath;
+  const path = (activePicture() ?? (open ?? folder)?.uri)?.fsPath;
   if (path === undefined) void window.showInformationMessage('Open a flow file, and save it, first.');
   return path;
 }

@@ -1,10 +1,9 @@
 import { commands, Uri, ViewColumn, window } from 'vscode';
 import type { Feature } from '../feature.ts';
+import { viewType } from './active-picture.ts';
 import { pageFor } from './page.ts';
 import { Panel } from './panel.ts';
 import { Running } from './running.ts';
-
-const viewType = 'millrace.diagram';
 
 export const diagram: Feature = (context, server) => {
   const folder = Uri.joinPath(context.extensionUri, 'dist', 'webview');

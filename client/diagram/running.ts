@@ -2,6 +2,7 @@ import { commands, debug, DebugStackFrame, Disposable, EventEmitter, Location, S
 import type { DebugProtocol } from '@vscode/debugprotocol';
 import type { Spot } from '../../language/graph/places.ts';
 import type { Activity, Line, RunPath } from '../../runner/debug/protocol.ts';
+import { leavePicture } from './active-picture.ts';
 import type { Overlay } from './messages.ts';
 import { positionOf, spotOf } from './text-editor.ts';
 
@@ -40,7 +41,8 @@ export class Running implements Disposable {
     this.#listeners.dispose();
   }
 
-  #note({ type, command, body }: DebugProtocol.Response): void {
+  #note({ type, event, command, body }: DebugProtocol.Response & DebugProtocol.Event): void {
+    if (event === 'stopped') leavePicture();
     if (type !== 'response') return;
     if (resuming.has(command)) this.#frames.clear();
     else if (command !== 'stackTrace') return;

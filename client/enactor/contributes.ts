@@ -2,6 +2,7 @@ import type { Contribution } from '../contribution.ts';
 
 const inDiagram = 'millrace.isDiagram';
 const running = { category: 'Millrace', enablement: 'isWorkspaceTrusted' } as const;
+const inPicture = 'activeCustomEditorId == millrace.diagram';
 
 export const contributes: Contribution = {
   // A diagram may have any name. The server starts only once a file turns out to be one.
@@ -21,6 +22,10 @@ export const contributes: Contribution = {
   menus: {
     commandPalette: [
       { command: 'millrace.traceRoute', when: `${inDiagram} || editorLangId == millrace` },
+      ...['millrace.runDevice', 'millrace.toggleDevice'].map((command) => ({
+        command,
+        when: `${inDiagram} || ${inPicture} || editorLangId == millrace`,
+      })),
       { command: 'millrace.runEstate', when: inDiagram },
     ],
     'editor/context': [{ command: 'millrace.traceRoute', when: inDiagram, group: 'navigation@9' }],
@@ -35,6 +40,10 @@ export const contributes: Contribution = {
   },
   // Claiming the language would take F5 in every XML file. A chosen launch configuration still comes first.
   keybindings: [
-    { command: 'millrace.runEstate', key: 'f5', when: `${inDiagram} && !inDebugMode && !debugConfigurationType` },
+    {
+      command: 'millrace.runEstate',
+      key: 'f5',
+      when: `(${inDiagram} || ${inPicture}) && !inDebugMode && !debugConfigurationType`,
+    },
   ],
 };

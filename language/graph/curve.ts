@@ -18,8 +18,10 @@ export function curveBetween(from: GraphNode, to: GraphNode, fromPort?: string, 
   return [{ x: start.x, y: start.y }, control(start, end), control(end, start), { x: end.x, y: end.y }];
 }
 
-export function middleOfCurve([a, b, c, d]: readonly Point[]): Point {
-  const blend = (axis: 'x' | 'y') => (a![axis] + 3 * b![axis] + 3 * c![axis] + d![axis]) / 8;
+/** `t` goes from 0 at its start to 1 at its end. */
+export function alongCurve([a, b, c, d]: readonly Point[], t: number): Point {
+  const u = 1 - t;
+  const blend = (axis: 'x' | 'y') => u ** 3 * a![axis] + 3 * u * t * (u * b![axis] + t * c![axis]) + t ** 3 * d![axis];
   return { x: blend('x'), y: blend('y') };
 }
 

@@ -1,7 +1,9 @@
+import { estateQueues } from '../../language/enactor/locate.ts';
 import { addressOf, isFlow, isStep, partsOfFlow } from '../../language/flow/parts.ts';
 import { defaultDeadLetter } from '../../language/flow/triggers/queue.ts';
 import type { Generation } from '../engine/generation.ts';
-import type { Sent } from '../engine/observer.ts';
+import type { Observer, Sent } from '../engine/observer.ts';
+import { positionOf } from '../engine/place.ts';
 import { lineOfPart } from './paths.ts';
 import type { Activity } from './protocol.ts';
 import type { TraceListener } from './recorder.ts';
@@ -14,6 +16,8 @@ const reportsAfterChange = 2;
 /** A computed name may make any number of queues. */
 const mostQueues = 100;
 
+const queueConnectorAddress = (id: string) => `queue connector ${id}`;
+
 /** Counts what each part has done, and reports it with the queues' depths. An idle runner asks its brokers nothing. */
 export class ActivityMeter implements TraceListener {
   readonly #report: (activity: Activity) => void;
@@ -23,6 +27,14 @@ export class ActivityMeter implements TraceListener {
   readonly #queues = new Map<string, Set<string>>();
   #generation: Generation | undefined;
   #reportsLeft = 0;
+
+  /** Queue connectors work outside any run, so the recorder hears nothing of them. */
+  readonly observer: Observer = {
+    forwarded: (id, count, sends) => {
+      for (const { connector, to } of sends) this.#know(connector.name, to.name);
+      this.#count(queueConnectorAddress(id), count, count === 0 ? 1 : 0);
+    },
+  };
 
   constructor(report: (activity: Activity) => void) {
     this.#report = report;
@@ -39,6 +51,10 @@ export class ActivityMeter implements TraceListener {
       const name = topic ? (topic.subscription ?? flow.name) : consumedName(consumer, generation);
       for (const each of [name, consumer.deadLetter ?? defaultDeadLetter(name)]) this.#know(consumer.connector, each);
     }
+    const { project, estateOptions } = generation;
+    const isRun = (device: string) => device === (estateOptions.device ?? device);
+    const links = project.estate?.links.map((link) => ({ ...link, devices: link.devices.filter(isRun) }));
+    for (const { connector, name } of estateQueues(project, links)) this.#know(connector, name);
     this.changed();
   }
 
@@ -88,7 +104,7 @@ export class ActivityMeter implements TraceListener {
   #reportSoon(): void {
     setTimeout(async () => {
       const queues = await this.#depths();
-      this.#report({ steps: this.#steps(), queues });
+      this.#report({ steps: [...this.#steps(), ...this.#processes()], queues });
       if (--this.#reportsLeft > 0) this.#reportSoon();
     }, interval);
   }
@@ -100,6 +116,24 @@ export class ActivityMeter implements TraceListener {
         const tally = this.#tallies.get(addressOf(part));
         return tally ? { ...lineOfPart(part), ...tally } : [];
       });
+  }
+
+  /** A diagram's queue connectors, and its applications with the runs of the flows on their inputs. */
+  #processes(): Activity['steps'] {
+    const flows = [...(this.#generation?.flows.values() ?? [])].map(({ model }) => model);
+    const byApplication = Map.groupBy(flows, ({ trigger }) => trigger?.input?.application);
+    return [...(this.#generation?.project.estate?.byId.PROCESS.values() ?? [])].flatMap(({ id, file, element }) => {
+      const addresses = byApplication.get(id)?.map(addressOf) ?? [queueConnectorAddress(id)];
+      const tallies = addresses.flatMap((address) => this.#tallies.get(address) ?? []);
+      if (tallies.length === 0) return [];
+      const sum = (key: 'count' | 'failures') => tallies.reduce((total, tally) => total + tally[key], 0);
+      return {
+        file: file.path,
+        line: positionOf(file, element).line - 1,
+        count: sum('count'),
+        failures: sum('failures'),
+      };
+    });
   }
 
   async #depths(): Promise<Activity['queues']> {

@@ -4,6 +4,7 @@ import { Bytes, type Value, type ValueObject } from '../../language/values/value
 import type { Frame } from '../engine/frame.ts';
 import type { Transaction } from '../engine/transaction.ts';
 import type { Container } from './variable-tree.ts';
+import { isBetweenFlows } from './waypoints.ts';
 
 export interface Scope extends Container {
   readonly name: string;
@@ -18,6 +19,10 @@ export function scopesOf(frame: Frame, isPast: boolean): Scope[] {
   const replace = isPast ? undefined : (changed: Value) => assignAll(frame, changed as ValueObject);
   const { cache } = run.generation.runtime;
 
+  const request = { name: 'Request', path: 'request', value: () => run.requestValue };
+  // An editor opens the first scope, and between flows the message is all that there is.
+  if (isBetweenFlows(frame)) return [{ ...request, name: 'Message', frame }];
+
   const scopes: (Omit<Scope, 'frame'> | false)[] = [
     {
       name: 'Variables',
@@ -28,7 +33,7 @@ export function scopesOf(frame: Frame, isPast: boolean): Scope[] {
       ]),
       replace,
     },
-    { name: 'Request', path: 'request', value: () => run.requestValue },
+    request,
     { name: 'Step results', path: '', value: named(true, () => [['last', frame.last]]), replace },
     run.generation.constants.size > 0 && {
       name: 'Constants',

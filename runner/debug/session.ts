@@ -55,7 +55,7 @@ class Session {
     const { program = '.', env, port, data, proceed, noDebug, tests } = args;
     if (noDebug) controller.detach();
     controller.stopsOnEntry = args.stopOnEntry === true;
-    const observers = [this.#recorder, controller];
+    const observers = [this.#recorder, controller, this.#activity.observer];
     // Breakpoints are set first, so that start-up flows can stop at them.
     const configured = noDebug ? Promise.resolve() : this.#configured.promise;
     if (tests || fileKindOf(program) === 'test')

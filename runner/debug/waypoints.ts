@@ -12,6 +12,9 @@ import { Moment, RunTrace, Thread } from './trace.ts';
 
 const shape = object('A place that messages pass.', {});
 const parts = new WeakMap<Waypoint, ModelNode>();
+const frames = new WeakSet<Frame>();
+
+export const isBetweenFlows = (frame: Frame) => frames.has(frame);
 
 /** Its address is the offset that it starts at. */
 export function partAt(waypoint: Waypoint): ModelNode {
@@ -26,6 +29,7 @@ export async function momentAt(part: ModelNode, generation: Generation, request:
   const { model } = parseFile('flow', { path: part.$file.path, text: 'flows: { message: {} }' });
   const { name, value } = model!.flows![0]!;
   const frame = new Frame('run', new Run(generation, request), await compileFlow(name, value, false, generation));
+  frames.add(frame);
   try {
     frame.run.body = await request.readBody();
   } catch {

@@ -32,7 +32,7 @@ export async function compileMove(
       to: { kind: 'queue', name: nameOf((name) => headerOf(message, name)) },
     }));
 
-  return async (batch, closing) => {
+  const move = async (batch: readonly Delivery[], closing: Cancellation) => {
     network.require(crosses);
     if (observer?.passing) {
       for (const { message } of batch)
@@ -46,6 +46,18 @@ export async function compileMove(
       Promise.all(batch.map((delivery, index) => delivery.acknowledge(sends[index]!.filter(isAlong)))),
       context,
     );
+    return sends.flat();
+  };
+
+  const { id } = source.link.to!;
+  return async (batch, closing) => {
+    try {
+      const sent = await move(batch, closing);
+      observer?.forwarded?.(id, batch.length, sent);
+    } catch (error) {
+      if (!closing.reason) observer?.forwarded?.(id, 0, []);
+      throw error;
+    }
   };
 }
 

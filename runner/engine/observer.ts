@@ -66,6 +66,8 @@ export interface Observer {
   deadLettered?(outcome: Outcome, queue: string): MaybePromise<void>;
   /** Before a message passes a waypoint. */
   passing?(waypoint: Waypoint, generation: Generation, message: FlowRequest): MaybePromise<void>;
+  /** A queue connector of a diagram has moved messages, or has failed to and moved none. */
+  forwarded?(queueConnector: string, count: number, sends: readonly Send[]): void;
   /** Stands around a step's I/O, to record or replace it. */
   io?(frame: Frame, step: Step, sent: Sent, perform: () => MaybePromise<Answer>): MaybePromise<Answer>;
 }
@@ -98,6 +100,7 @@ const hookNames = Object.keys({
   rolledBack: 0,
   deadLettered: 0,
   passing: 0,
+  forwarded: 0,
   io: 0,
 } satisfies Record<keyof Observer, 0>) as (keyof Observer)[];
 

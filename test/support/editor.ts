@@ -60,7 +60,8 @@ export class Editor {
   /** Moves the cursor. Both numbers count from 1. */
   async goTo(line: number, column = 1): Promise<void> {
     await this.#quickOpen(`:${line}:${column}`);
-    await this.page.keyboard.press('Enter');
+    // A key that is pressed before the row is there is lost.
+    await this.pick(`line ${line}`);
     await this.statusBar.getByText(`Ln ${line}, Col ${column}`).waitFor();
   }
 

@@ -52,11 +52,15 @@ export function toggleCollapsed({ id, collapsed }: GraphNode): void {
   setOptions({ collapsed: collapsed ? others : [...others, id] });
 }
 
-export const canBreak = (item: Item) =>
-  'role' in item &&
-  graphOf(state).view === 'flow' &&
-  ['flow', 'step', 'handler', 'response'].includes(item.role) &&
-  !item.place?.isUnwritten;
+export function canBreak(item: Item): boolean {
+  const role = 'role' in item ? item.role : 'link';
+  const stopsAt = {
+    flow: ['flow', 'step', 'handler', 'response'],
+    enactor: ['connector', 'link'],
+    project: [] as string[],
+  };
+  return stopsAt[graphOf(state).view].includes(role) && Boolean(item.place && !item.place.isUnwritten);
+}
 
 export function toggleBreakpoint(item: Item): void {
   if (!item.place || !canBreak(item)) return;

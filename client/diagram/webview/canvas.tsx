@@ -19,7 +19,7 @@ import { NodeView, type FlowNode } from './node-view.tsx';
 import { Overview } from './overview.tsx';
 import { SelectionTools } from './selection-tools.tsx';
 import { graphOf, remembered, state, update, useStore, type State } from './store.ts';
-import { attach, zoomInAt, zoomRange } from './viewport.ts';
+import { attach, keepMiddle, zoomInAt, zoomRange } from './viewport.ts';
 
 const none: FlowNode[] = [];
 const nodeTypes = { item: NodeView };
@@ -68,6 +68,7 @@ const minimapColour = ({ data: { node } }: FlowNode) =>
 /** The first picture is asked for once there is a viewport to fit it to. */
 function start(instance: ReactFlowInstance<FlowNode>): void {
   attach(instance);
+  keepMiddle(() => graphOf(state).view !== 'flow');
   post({ type: 'ready', options: state.options });
 }
 

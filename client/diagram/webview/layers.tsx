@@ -1,7 +1,7 @@
 // What lies between and above the nodes, in the graph's own coordinates.
 import { useViewportStore } from '@xyflow/react';
 import { memo } from 'react';
-import { curveBetween } from '../../../language/graph/curve.ts';
+import { alongCurve, curveBetween } from '../../../language/graph/curve.ts';
 import { drawLink, drawLinkLabel, linePath } from '../../../language/graph/draw/link.ts';
 import { boundsOf, overlaps, sizes } from '../../../language/graph/geometry.ts';
 import type { Box, GraphLink } from '../../../language/graph/graph.ts';
@@ -48,14 +48,18 @@ function useLinkClasses({ id, from, to }: GraphLink): string {
       now.selected !== undefined && (now.selected === from || now.selected === to) && 'attached',
       from && lightOf(now, id),
       marksOf(now, id)?.problems && 'has-problem',
+      marksOf(now, id)?.isPaused && 'paused',
     ),
   );
 }
 
 const Line = memo(function Line({ link }: { link: GraphLink }) {
+  const marks = useStore((now) => marksOf(now, link.id));
+  const dot = marks?.breakpoints && alongCurve(link.points, 0.12);
   return (
     <g className={useLinkClasses(link)} data-link={link.id}>
       {painted(drawLink(link))}
+      {dot && <circle className="breakpoint" cx={dot.x} cy={dot.y} r={6} />}
       {link.place && (
         <path
           className="hit"
@@ -63,7 +67,7 @@ const Line = memo(function Line({ link }: { link: GraphLink }) {
           onClick={() => actions.select(link.id)}
           onDoubleClick={() => actions.openDrawer('properties')}
         >
-          <title>{describe(link)}</title>
+          <title>{describe(link, marks)}</title>
         </path>
       )}
     </g>

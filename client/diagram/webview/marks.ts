@@ -16,14 +16,20 @@ export interface Marks {
   inRun?: 'passed' | 'failed';
 }
 
+/** Whether a name is one of those that a name with variables, such as `Device(#{id})`, stands for. */
+function isFilledIn(template: string, name: string): boolean {
+  const [start, end] = [template.slice(0, template.indexOf('#{')), template.slice(template.lastIndexOf('}') + 1)];
+  return start + end !== '' && name.startsWith(start) && name.endsWith(end);
+}
+
 const allMarks = remembered((graph: Graph, { problems, breakpoints, paused, activity, run }: Overlay) => {
   const all = new Map<string, Marks>();
   const of = (item: Item | undefined): Marks => (item ? (all.get(item.id) ?? all.set(item.id, {}).get(item.id)!) : {});
   const declared = graph.nodes.filter(({ isImplied }) => !isImplied);
-  const at = (spot: Spot) => of(innermostAt(declared, spot));
   const everything = graph.view === 'enactor' ? [...declared, ...graph.links, ...(graph.undrawn ?? [])] : declared;
+  const at = (spot: Spot) => of(innermostAt<Item>(everything, spot));
 
-  for (const problem of problems) (of(innermostAt<Item>(everything, problem)).problems ??= []).push(problem);
+  for (const problem of problems) (at(problem).problems ??= []).push(problem);
   for (const spot of breakpoints) (at({ ...spot, column: 0 }).breakpoints ??= []).push(spot);
   if (paused) at(paused).isPaused = true;
   for (const step of run?.steps ?? [])
@@ -37,7 +43,10 @@ const allMarks = remembered((graph: Graph, { problems, breakpoints, paused, acti
   const queues = Map.groupBy(activity.queues, ({ name }) => name);
   for (const node of graph.nodes) {
     const { name = '', connector } = node.queue ?? {};
-    const own = queues.get(name)?.filter((queue) => queue.connector === (connector ?? queue.connector));
+    const named = name.includes('#{')
+      ? activity.queues.filter((queue) => isFilledIn(name, queue.name))
+      : queues.get(name);
+    const own = named?.filter((queue) => queue.connector === (connector ?? queue.connector));
     if (own?.length) of(node).depth = own.reduce((sum, { depth }) => sum + depth, 0);
   }
   return all;
@@ -81,7 +90,7 @@ export function describe(item: Item, marks: Marks = {}): string {
     'collapsed' in item && item.collapsed && 'collapsed',
     marks.breakpoints && 'has a breakpoint',
     marks.isPaused && 'paused here',
-    marks.count !== undefined && counted(marks.count, 'run'),
+    marks.count !== undefined && counted(marks.count, 'role' in item && item.role === 'connector' ? 'message' : 'run'),
     marks.failures && counted(marks.failures, 'failure'),
     marks.depth !== undefined && `${counted(marks.depth, 'message')} waiting`,
     marks.inRun && `${marks.inRun} in the picked run`,

@@ -6,6 +6,7 @@ import { IconButton } from './controls.tsx';
 import { post } from './host.ts';
 import { linkHandle } from './node-view.tsx';
 import { graphOf, nodeOf, selectedItem, state, useStore, type Item } from './store.ts';
+import { canvas } from './viewport.ts';
 
 /** Buttons on the top right corner of what is selected. They keep their size at any zoom. */
 export function SelectionTools() {
@@ -29,6 +30,7 @@ function Tools({ item, corner }: { item: Item; corner: Point }) {
   const { view } = graphOf(state);
   // It keeps clear of the line that comes in at the middle.
   const room = ((node?.width ?? 200) / 2) * zoom - 18;
+  const left = x + corner.x * zoom;
   const opens = node?.opens;
   return (
     <div
@@ -36,9 +38,9 @@ function Tools({ item, corner }: { item: Item; corner: Point }) {
       role="toolbar"
       aria-label="Selection"
       style={{
-        left: x + corner.x * zoom,
+        left,
         top: y + corner.y * zoom,
-        translate: `max(-100%, ${-room}px) calc(-100% - 4px)`,
+        translate: `max(-100%, min(${-room}px, ${canvas().clientWidth - left - 4}px - 100%)) calc(-100% - 4px)`,
       }}
     >
       <IconButton

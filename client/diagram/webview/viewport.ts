@@ -19,6 +19,17 @@ function smoothly() {
   return { duration: isReduced ? 0 : 160, interpolate: 'linear' as const };
 }
 
+/** When a panel takes some of the height, as at the start of a run, a picture that is centred stays so. */
+export function keepMiddle(isCentred: () => boolean): void {
+  let height = canvas().clientHeight;
+  new ResizeObserver(() => {
+    const [before, after] = [height, (height = canvas().clientHeight)];
+    if (!flow || !isCentred()) return;
+    const viewport = flow.getViewport();
+    void flow.setViewport({ ...viewport, y: viewport.y + (after - before) / 2 });
+  }).observe(canvas());
+}
+
 export function zoomInAt(client: Point): void {
   const { x, y } = toGraphPoint(client);
   void flow?.setCenter(x, y, { zoom: readableZoom });

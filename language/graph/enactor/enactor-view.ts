@@ -5,7 +5,7 @@ import { isOutgoing, isServiceProvider, type Link } from '../../enactor/links.ts
 import { positionOf } from '../../enactor/read.ts';
 import { traceRoute } from '../../enactor/route.ts';
 import { autoLayout } from '../auto-layout.ts';
-import { curveBetween, middleOfCurve } from '../curve.ts';
+import { alongCurve, curveBetween } from '../curve.ts';
 import { labelWidth } from '../draw/link.ts';
 import { counted, oneLine } from '../draw/text.ts';
 import type { ViewOptions } from '../edit/editing.ts';
@@ -86,7 +86,7 @@ function lineOf(link: Whole, from: GraphNode, to: GraphNode, placeOf: (item: Ite
   const [fromPort, toPort] = isOutgoing(link) ? [link.port, undefined] : [undefined, link.port];
   const points = curveBetween(from, to, fromPort, toPort);
   const text = link.inbound ? '' : oneLine(fieldOf(link.item, 'providerId')?.value ?? '');
-  const middle = middleOfCurve(points);
+  const middle = alongCurve(points, 0.5);
   const width = labelWidth(text) + 16;
   // Between close neighbours there is no room on the line, so the label stands above the gap.
   const isTight = [from, to].every((end) =>

@@ -3,9 +3,10 @@ import path from 'node:path';
 import { markersIn, setOffline } from '../../../runner/enactor/offline.ts';
 import { makeProject, runCli, startRunner, writeFiles } from '../../support/cli.ts';
 import { debugSessions } from '../../support/debug.ts';
-import { diagram, link, queue, settings, storeAndForward } from '../../support/diagrams.ts';
+import { diagram, link, provider, queue, settings, storeAndForward } from '../../support/diagrams.ts';
 import { post } from '../../support/messaging/project.ts';
 import { until } from '../../support/messaging/transport.ts';
+import { freePort } from '../../support/processes.ts';
 
 const flows = `flows:
   sell:
@@ -65,16 +66,28 @@ describe('an Enactor diagram on the command line', () => {
   });
 
   it('exchanges messages between two runners with a device type each', async () => {
-    const folder = '{ type: file, url: exchange }';
+    const url = `http://127.0.0.1:${await freePort()}`;
+    const account = 'username: pos, password: "${env.UNSET ?? \'a long secret\'}"';
+    const yaml = `${settings}  providers: { Http: toEm }
+  credentials:
+    MESSAGES: { url: "${url}", ${account} }
+connectors:
+  toEm: { type: http-queue }
+  EM: { type: http-queue, listen: "${url}", ${account} }
+`;
+    const signedIn = provider('Http', { endpointReference: { accountCredentialsId: 'MESSAGES' } });
     const project = makeProject({
-      ...estate({ pollInterval: 20 }),
-      'millrace.yaml': `${settings}  providers: { Http: toEm }\nconnectors:\n  toEm: ${folder}\n  EM: ${folder}\n`,
+      ...estate(),
+      'estate.xml': diagram(storeAndForward({ pollInterval: 20 })).replace(provider('Http'), signedIn),
+      'millrace.yaml': yaml,
       'b.flow.yaml':
         'flows:\n  book:\n    trigger: { input: { application: Ledger, name: Sales } }\n    steps:\n      - log: Booked ${request.body.n}\n',
     });
     const on = (device) => start(project, '--device', device, '--data', path.join(project, `.${device}`));
-    const [till, manager] = [await on('POS'), await on('EM')];
+    const till = await on('POS');
     await post(till, '/sales', [1, 2, 3]);
+    await till.waitForLine(/leaves its messages/);
+    const manager = await on('EM');
     await manager.waitForLine(/Booked 3/);
     assert.deepEqual(
       [manager.output.match(/Booked \d/g), till.output.match(/Booked/)],
