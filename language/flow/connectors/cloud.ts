@@ -13,6 +13,8 @@ const lease = withDefault(
   '30s',
 );
 
+const maxMessageSize = withDefault(size("The largest message to send. Keep it within the broker's own limit."), '1MB');
+
 const awsFields = {
   region: required(text('The AWS region, such as `eu-west-2`.')),
   url: text("An endpoint other than the region's own, such as that of an emulator."),
@@ -47,7 +49,7 @@ export const kafkaConnector = connectorType(
       boolean('Spreads messages with no key over all partitions. With false they keep their order, on the first.'),
       false,
     ),
-    maxMessageSize: withDefault(size("The largest message to send. Keep it within the broker's own limit."), '1MB'),
+    maxMessageSize,
   },
   '{ type: kafka, url: "kafka://localhost:9092", group: billing }',
   queuesOnly,
@@ -56,7 +58,7 @@ export const kafkaConnector = connectorType(
 export const sqsConnector = connectorType(
   'queue',
   'Queues on Amazon SQS.',
-  { ...awsFields, lease },
+  { ...awsFields, lease, maxMessageSize },
   '{ type: sqs, region: eu-west-2 }',
   queuesOnly,
 );
@@ -72,6 +74,7 @@ export const kinesisConnector = connectorType(
       boolean("Writes a message's id and headers in a line before its body. With false, a record is just the body."),
       true,
     ),
+    maxMessageSize,
   },
   '{ type: kinesis, region: eu-west-2, group: billing }',
   queuesOnly,

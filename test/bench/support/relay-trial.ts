@@ -33,7 +33,7 @@ export async function fill(connector: QueueConnector, queue: string, count: numb
 
 /** Starts a relay, and times it while the queue `to` grows by `count`, less the first tenth, in which it warms up. */
 export async function relayTrial(
-  connector: QueueConnector,
+  connector: Pick<QueueConnector, 'list'>,
   to: string,
   count: number,
   start: () => Promise<TestProcess>,

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { runCli } from '../cli.ts';
+import type { Traits } from './contract.ts';
 import { projectOn } from './project.ts';
 import { collect, type Transport } from './transport.ts';
 
@@ -22,7 +23,9 @@ const deadLetter = (body: Buffer | string, source: string, contentType = 'applic
 });
 
 /** What `millrace queue` does alike on every system. Call it beside that system's delivery tests, to share the server. */
-export function queueCommandContract(transportOf: () => Transport): void {
+export function queueCommandContract(transportOf: () => Transport, { lacks = [] }: Traits = {}): void {
+  const arranged = (bodies: Buffer[]) => (lacks.includes('order') ? bodies.toSorted(Buffer.compare) : bodies).join();
+
   describe('millrace queue', () => {
     let transport: Transport;
     let project: string;
@@ -33,7 +36,7 @@ export function queueCommandContract(transportOf: () => Transport): void {
       assert.equal(code, 0, stderr);
       return JSON.parse(stdout);
     }
-    
+
     before(() => (project = projectOn((transport = transportOf()), flows)));
 
     it('shows dead letters without using them up, then corrects, deletes and replays them', async () => {
@@ -41,7 +44,9 @@ export function queueCommandContract(transportOf: () => Transport): void {
         deadLetter(body, 'desk.payments', body === binary ? 'application/pdf' : undefined),
       );
       await transport.put('desk.payments.dlq', letters);
-      const [first, bad, spam, last] = await queue('peek', 'desk.payments.dlq');
+      const shown = await queue('peek', 'desk.payments.dlq');
+      const placeOf = (one) => letters.findIndex(({ body }) => body.toString() === (one.body ?? binary.toString()));
+      const [first, bad, spam, last] = lacks.includes('order') ? shown.sort((a, b) => placeOf(a) - placeOf(b)) : shown;
       assert.equal(first.body, exact.toString());
       assert.deepEqual(first.deadLetter, { reason: 'The bank is shut.', source: 'desk.payments', attempts: 3 });
       assert.equal(last.base64, binary.toString('base64'));
@@ -49,7 +54,7 @@ export function queueCommandContract(transportOf: () => Transport): void {
         (await queue('list')).filter(({ name }) => name.startsWith('desk.payments')),
         [
           { connector: 'broker', name: 'desk.payments', depth: 0 },
-          { connector: 'broker', name: 'desk.payments.dlq', depth: 4 },
+          { connector: 'broker', name: 'desk.payments.dlq', depth: lacks.includes('count') ? null : 4 },
         ],
       );
 
@@ -75,7 +80,7 @@ export function queueCommandContract(transportOf: () => Transport): void {
       await queue('send', 'desk.from', exact.toString());
       assert.equal((await queue('move', 'desk.from', 'desk.to')).count, 451);
       const moved = await collect(transport, 'desk.to', 451);
-      assert.equal(moved.map(({ body }) => body).join(), [...backlog, exact].join());
+      assert.equal(arranged(moved.map(({ body }) => body)), arranged([...backlog, exact]));
 
       await transport.put('desk.from', [{ body: exact }, { body: binary }]);
       assert.equal((await queue('purge', 'desk.from', '--yes')).count, 2);

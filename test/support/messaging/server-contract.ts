@@ -33,7 +33,7 @@ flows:
 `;
 
 /** The network between the runner and a server. It starts out broken. */
-async function cable(settings: Server['settings']) {
+export async function cable(settings: { url: string }) {
   const url = new URL(settings.url);
   const target = Number(url.port);
   url.port = String(await freePort());

@@ -26,6 +26,16 @@ export const json = (value: unknown): Letter => ({
   contentType: 'application/json',
 });
 
+/** For systems that keep the content type among a message's headers. */
+export const attributesIn = ({ contentType, headers }: Letter) => ({
+  ...headers,
+  ...(contentType && { 'content-type': contentType }),
+});
+
+export function letterOf(body: Buffer, { 'content-type': contentType, ...headers }: Record<string, string>): Letter {
+  return { body, contentType, headers };
+}
+
 export const valueIn = ({ body }: Letter) => JSON.parse(body.toString());
 
 /** For what gives no event, such as a queue's filling. Gives the first answer that is not false or missing. */

@@ -29,6 +29,7 @@ export function localCheckpoints(context: ConnectorContext): Checkpoints {
 
   return {
     async get(name) {
+      if ((await context.dataFolder()) === undefined) return undefined;
       return fs.readFile(await fileOf(name), 'utf8').catch((error: NodeJS.ErrnoException) => {
         if (error.code !== 'ENOENT') throw error;
         return undefined;
@@ -36,8 +37,10 @@ export function localCheckpoints(context: ConnectorContext): Checkpoints {
     },
     async put(name, content) {
       const file = await fileOf(name);
-      await fs.writeFile(`${file}.new`, content, { flush: true });
-      await fs.rename(`${file}.new`, file);
+      // `millrace queue` may write beside a runner.
+      const draft = `${file}.${process.pid}`;
+      await fs.writeFile(draft, content, { flush: true });
+      await fs.rename(draft, file);
     },
     async tryLock(name) {
       if (locked.has(name)) return undefined;

@@ -15,20 +15,17 @@ const mark = Buffer.from('millrace/1 ');
 const lineFeed = 10;
 const longestKey = 256;
 
-/** Of one record on a stream with the usual settings. */
-const mostBytes = 2 ** 20;
-
 /** Delivery cannot do without the headers of a redelivery or a dead letter. */
 export const needsHeaders = ({ headers }: Message) => ownHeaders.failedRuns in headers || ownHeaders.error in headers;
 
-export function toRecord(message: Message, withHeaders: boolean): Parcel<Entry> {
+export function toRecord(message: Message, withHeaders: boolean, mostBytes: number): Parcel<Entry> {
   const key = message.key || message.id;
   const PartitionKey = key.length > longestKey ? hash('sha256', key) : key;
   const Data = withHeaders
     ? Buffer.concat([mark, Buffer.from(`${JSON.stringify(attributesOf(message))}\n`), message.body])
     : bytesOf(message).data;
   const size = Data.length + Buffer.byteLength(PartitionKey);
-  return sized({ Data, PartitionKey }, size, mostBytes, 'the most that Kinesis takes');
+  return sized({ Data, PartitionKey }, size, mostBytes, '`maxMessageSize`');
 }
 
 export function fromRecord(record: KinesisRecord, shard: string): Message {

@@ -2,11 +2,11 @@ import type { protos } from '@google-cloud/pubsub';
 import type { ConnectorOf } from '../../../../language/flow/connector.ts';
 import { messageOf, SetupError } from '../../../engine/failure.ts';
 import type { ConnectorContext } from '../../connection.ts';
-import { NotSent, type Delivery, type Message, type QueueConnector, type Source } from '../contract.ts';
+import { NotSent, type Message, type QueueConnector, type Source } from '../contract.ts';
 import { isDelayLane, openService } from '../service/connector.ts';
 import { browseLeased, readLeased, takeLeased, type LeasingQueue } from '../service/leases.ts';
 import { inRequests, leaseSeconds, sizeOfParcel } from '../service/service.ts';
-import type { Lost, Parcel, Receive, Service } from '../service/service.ts';
+import type { Each, Lost, Parcel, Receive, Service } from '../service/service.ts';
 import { call, clientsFor, hasStatus, ignoring, once, status, type Clients } from './client.ts';
 import { fromPubsub, mostBytes, toPubsub, type Entry } from './messages.ts';
 
@@ -34,6 +34,10 @@ class Pubsub implements Service<Entry> {
     this.#clients = clients;
     this.#project = project;
     this.#lease = lease;
+  }
+
+  subscriptionIn(source: Source | undefined): string | undefined {
+    return source?.options?.subscription;
   }
 
   async check(): Promise<void> {
@@ -67,15 +71,16 @@ class Pubsub implements Service<Entry> {
       name,
       topic,
       ackDeadlineSeconds: Math.max(shortestDeadline, this.#lease),
-      // A message that waits in a lane would hold up the others of its key.
-      enableMessageOrdering: !isDelayLane(queue),
+      // A message that waits in a lane, or is being looked at, would hide the others of its key.
+      enableMessageOrdering: !isDelayLane(queue) && !queue.endsWith('.dlq'),
       // By default it would be deleted after 31 quiet days.
       expirationPolicy: {},
     };
     await call(() => subscriber.createSubscription(subscription, once)).catch(ignoring(status.alreadyExists));
   }
 
-  encode(_queue: string, message: Message): Parcel<Entry> {
+  encode(queue: string, message: Message): Parcel<Entry> {
+    this.#subscriptionOf(queue);
     return toPubsub(message);
   }
 
@@ -95,19 +100,22 @@ class Pubsub implements Service<Entry> {
   }
 
   async read(source: Source, receive: Receive, lost: Lost) {
-    return readLeased(this.#leasing(this.#subscriptionOf(source.queue, source)), source.prefetch, receive, lost);
+    const leasing = this.#leasing(this.#subscriptionOf(source.queue, source), this.subscriptionIn(source));
+    return readLeased(leasing, source.prefetch, receive, lost);
   }
 
   depth(queue: string): Promise<null | undefined> {
     const find = () => this.#clients.publisher.getTopic({ topic: this.#path('topics', queue) }, once);
-    return call(find).then(() => null, ignoring(status.notFound));
+    return call(find)
+      .catch(ignoring(status.denied))
+      .then(() => null, ignoring(status.notFound));
   }
 
   async browse(queue: string, limit: number): Promise<Message[]> {
     return browseLeased(await this.#existing(queue), limit);
   }
 
-  async take(queue: string, id: string | undefined, each: (delivery: Delivery) => Promise<void>): Promise<number> {
+  async take(queue: string, id: string | undefined, each: Each): Promise<number> {
     return takeLeased(await this.#existing(queue), id, each);
   }
 
@@ -122,7 +130,7 @@ class Pubsub implements Service<Entry> {
   }
 
   #subscriptionOf(queue: string, source?: Source): string {
-    return this.#path('subscriptions', source?.options?.subscription ?? `${queue}.${this.group}`);
+    return this.#path('subscriptions', this.subscriptionIn(source) ?? `${queue}.${this.group}`);
   }
 
   async #existing(queue: string): Promise<LeasingQueue | undefined> {
@@ -134,7 +142,7 @@ class Pubsub implements Service<Entry> {
     return this.#leasing(subscription);
   }
 
-  #leasing(subscription: string): LeasingQueue {
+  #leasing(subscription: string, named?: string): LeasingQueue {
     const { subscriber } = this.#clients;
     const forAll = async (handles: string[], request: (ackIds: string[]) => Promise<unknown>) =>
       void (await Promise.all(inRequests(handles, mostInRequest).map((ackIds) => call(() => request(ackIds)))));
@@ -151,7 +159,7 @@ class Pubsub implements Service<Entry> {
       const answer = await pulling
         .catch(ignoring(status.deadlineExceeded))
         .finally(() => signal.removeEventListener('abort', cancel));
-      return answer?.[0].receivedMessages?.map(fromPubsub) ?? [];
+      return answer?.[0].receivedMessages?.map((received) => fromPubsub(received, named)) ?? [];
     }
 
     return {

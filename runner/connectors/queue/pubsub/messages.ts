@@ -1,9 +1,10 @@
 import { hash } from 'node:crypto';
 import type { protos } from '@google-cloud/pubsub';
+import { ownHeaders } from '../../../delivery/headers.ts';
 import type { Message } from '../contract.ts';
 import { attributesOf, messageFrom, packed, sizeOfAttributes, unpacked } from '../service/attributes.ts';
 import type { Leased } from '../service/leases.ts';
-import { sized, type Parcel } from '../service/service.ts';
+import { sized, subscriptionHeader, type Parcel } from '../service/service.ts';
 
 export type Entry = protos.google.pubsub.v1.IPubsubMessage;
 
@@ -29,13 +30,22 @@ export function toPubsub(message: Message): Parcel<Entry> {
   return sized({ data: body, attributes, orderingKey }, size, mostBytes, 'the most that Pub/Sub takes');
 }
 
-export function fromPubsub({ ackId, message, deliveryAttempt }: protos.google.pubsub.v1.IReceivedMessage): Leased {
+/** `named` is the subscription, if the trigger's options name one. */
+export function fromPubsub(
+  { ackId, message, deliveryAttempt }: protos.google.pubsub.v1.IReceivedMessage,
+  named: string | undefined,
+): Leased {
   const { messageId, data, attributes, orderingKey, publishTime } = message!;
+  const headers = unpacked({ ...attributes });
+  if (named) headers[subscriptionHeader] = named;
+  // A dead letter that is replayed reaches every subscription, with the name of the one on which it failed.
+  else if (!(ownHeaders.failedRuns in headers)) delete headers[subscriptionHeader];
   return {
+    id: messageId!,
     handle: ackId!,
     // Attempts are counted only on a subscription with a dead-letter policy.
     redelivered: deliveryAttempt ? deliveryAttempt > 1 : undefined,
-    message: messageFrom(unpacked({ ...attributes }), {
+    message: messageFrom(headers, {
       id: messageId!,
       body: data as Uint8Array,
       key: orderingKey || undefined,

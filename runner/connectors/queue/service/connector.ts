@@ -1,11 +1,13 @@
+import { routeDelayed } from '../../../delivery/delay-lanes.ts';
 import { ownHeaders } from '../../../delivery/headers.ts';
+import type { Clock } from '../../../engine/clock.ts';
 import type { Connection, ConnectorContext } from '../../connection.ts';
 import { Batches } from '../batches.ts';
 import { NotSent } from '../contract.ts';
 import type { Consumer, Options, QueueConnector, QueueDepth, Send, Source } from '../contract.ts';
 import { optionWarner } from '../ignored-options.ts';
 import { Links, type Link } from '../link.ts';
-import type { Lost, Parcel, Receive, Service } from './service.ts';
+import { subscriptionHeader, type Lost, type Parcel, type Receive, type Service } from './service.ts';
 
 const ownPrefix = 'millrace.';
 const mostInBatch = 1000;
@@ -22,6 +24,7 @@ class ServiceConnector<Entry> implements QueueConnector {
   readonly browse: QueueConnector['browse'];
   readonly take: QueueConnector['take'];
   readonly #service: Service<Entry>;
+  readonly #clock: Clock;
   readonly #links: Links;
   readonly #checkOptions: (options: Options | undefined) => void;
   readonly #checkSendOptions: (options: Options | undefined) => void;
@@ -34,6 +37,7 @@ class ServiceConnector<Entry> implements QueueConnector {
     this.browse = service.browse?.bind(service);
     this.take = service.take?.bind(service);
     this.#service = service;
+    this.#clock = context.clock;
     this.#links = new Links(context, service.description);
     this.#checkOptions = optionWarner(context, service.knownOption);
     this.#checkSendOptions = optionWarner(context);
@@ -54,6 +58,12 @@ class ServiceConnector<Entry> implements QueueConnector {
       throw error;
     }
     return this;
+  }
+
+  vet(send: Send): void {
+    // A delayed message must suit both its lane and its queue.
+    for (const each of new Set([send, ...routeDelayed([send], this.#clock)]))
+      this.#service.encode(this.#queueFor(each), each.message);
   }
 
   async send(sends: readonly Send[]): Promise<void> {
@@ -108,13 +118,13 @@ class ServiceConnector<Entry> implements QueueConnector {
       : queue;
   }
 
-  #retryQueueOf(queue: string): string | undefined {
+  #retryQueueOf(queue: string, subscription: string | undefined): string | undefined {
     const { group } = this.#service;
-    return group && !isDelayLane(queue) ? `${queue}.${group}.retry` : undefined;
+    return group && !isDelayLane(queue) ? `${queue}.${subscription ?? group}.retry` : undefined;
   }
 
   #sourcesOf(source: Source): Source[] {
-    const retries = this.#retryQueueOf(source.queue);
+    const retries = this.#retryQueueOf(source.queue, this.#service.subscriptionIn?.(source));
     const main = { ...source, queue: this.#nameOf(source.queue) };
     return retries ? [main, { ...source, queue: retries, options: undefined }] : [main];
   }
@@ -122,7 +132,9 @@ class ServiceConnector<Entry> implements QueueConnector {
   #queueFor({ to, message }: Send): string {
     if (to.kind !== 'queue') throw new NotSent(`it has only queues, and no ${to.kind} ${to.name}`);
     this.#checkSendOptions(to.options);
-    return (ownHeaders.failedRuns in message.headers && this.#retryQueueOf(to.name)) || this.#nameOf(to.name);
+    const { headers } = message;
+    const subscription = this.#service.subscriptionIn && headers[subscriptionHeader];
+    return (ownHeaders.failedRuns in headers && this.#retryQueueOf(to.name, subscription)) || this.#nameOf(to.name);
   }
 
   #outlet(queue: string): Batches<Parcel<Entry>> {

@@ -1,10 +1,12 @@
 import { allOf } from '../all-of.ts';
 import { Batches } from '../batches.ts';
-import type { Consumer, Delivery, Message, QueueConnector } from '../contract.ts';
+import type { Consumer, Delivery, Message } from '../contract.ts';
 import { Poller } from '../poller.ts';
-import type { Lost, Receive } from './service.ts';
+import { picking, waitingNow, type Each, type Lost, type Receive } from './service.ts';
 
 export interface Leased {
+  /** The service's own id, which stays the same while the handle changes. */
+  readonly id: string;
   readonly handle: string;
   readonly message: Message;
   /** Missing where the service cannot tell. */
@@ -25,23 +27,21 @@ export interface LeasingQueue {
 }
 
 const mostPulls = 8;
-/** How far the service's clock may be ahead of ours. */
-const clockSlack = 5000;
 
 /** The messages that one reader holds. Their leases are extended until they are acknowledged or given back. */
 class Leases {
   readonly closing = new AbortController();
   readonly #queue: LeasingQueue;
-  /** When each is next extended, by its handle. */
-  readonly #held = new Map<string, number>();
+  /** By the service's id. */
+  readonly #held = new Map<string, { handle: string; extendAt: number }>();
   readonly #removals: Batches<string>;
   readonly #extender = new Poller(() => this.#extend());
 
   constructor(queue: LeasingQueue, freed?: () => void) {
     this.#queue = queue;
-    this.#removals = new Batches(async (handles) => {
-      await queue.remove(handles);
-      for (const handle of handles) this.#held.delete(handle);
+    this.#removals = new Batches(async (ids) => {
+      await queue.remove(ids.flatMap((id) => this.#held.get(id)?.handle ?? []));
+      for (const id of ids) this.#held.delete(id);
       freed?.();
     });
     this.#extender.wake();
@@ -51,16 +51,19 @@ class Leases {
     return this.#held.size;
   }
 
-  hold({ handle, message, redelivered }: Leased, isSuspect = false): Delivery {
+  /** One whose lease lapsed may come back while it is still held. Then only its new handle is wanted. */
+  hold({ id, handle, message, redelivered }: Leased, isSuspect = false): Delivery | [] {
     const { signal } = this.closing;
-    this.#held.set(handle, extendAt(this.#queue.firstSeconds));
+    const isHeld = this.#held.has(id);
+    this.#held.set(id, { handle, extendAt: extendAt(this.#queue.firstSeconds) });
+    if (isHeld) return [];
     return {
       message,
       redelivered: redelivered ?? isSuspect,
       get lost() {
         return signal.aborted;
       },
-      acknowledge: () => this.#removals.add(handle),
+      acknowledge: () => this.#removals.add(id),
     };
   }
 
@@ -69,20 +72,21 @@ class Leases {
     this.closing.abort();
     await Promise.all([...pulls, this.#extender.close(), this.#removals.idle()]);
     // If this fails, they come back when their leases end.
-    await Promise.allSettled([this.#queue.extend([...this.#held.keys()], 0)]);
+    await Promise.allSettled([this.#queue.extend(handlesOf([...this.#held.values()]), 0)]);
   }
 
   async #extend(): Promise<number> {
     const { seconds, firstSeconds } = this.#queue;
     const [now, next] = [performance.now(), extendAt(seconds)];
-    const due = [...this.#held].filter(([, at]) => at <= now).map(([handle]) => handle);
-    const [{ status }] = await Promise.allSettled([this.#queue.extend(due, seconds)]);
+    const due = [...this.#held.values()].filter((each) => each.extendAt <= now);
+    const [{ status }] = await Promise.allSettled([this.#queue.extend(handlesOf(due), seconds)]);
     // After a failure they are still due at the next turn.
-    if (status === 'fulfilled') for (const handle of due) if (this.#held.has(handle)) this.#held.set(handle, next);
+    if (status === 'fulfilled') for (const each of due) each.extendAt = next;
     return (firstSeconds * 1000) / 6;
   }
 }
 
+const handlesOf = (held: readonly { handle: string }[]) => held.map(({ handle }) => handle);
 const extendAt = (seconds: number) => performance.now() + (seconds * 1000) / 3;
 
 export function readLeased(queue: LeasingQueue, prefetch: number, receive: Receive, lost: Lost): Consumer {
@@ -100,7 +104,7 @@ export function readLeased(queue: LeasingQueue, prefetch: number, receive: Recei
         asked -= count;
         // An idle queue costs one request at a time, and a backlog is fetched by several.
         pullsWanted = found.length === queue.mostInPull ? Math.min(pullsWanted + 1, mostPulls) : 1;
-        const deliveries = found.map((each) => leases.hold(each, handedOut++ < prefetch));
+        const deliveries = found.flatMap((each) => leases.hold(each, handedOut++ < prefetch));
         if (!signal.aborted) for (const delivery of deliveries) receive(delivery);
         fill();
       }, lost);
@@ -116,11 +120,11 @@ export function readLeased(queue: LeasingQueue, prefetch: number, receive: Recei
 async function scan(queue: LeasingQueue | undefined, most: number, visit: (found: Delivery[]) => Promise<boolean>) {
   if (!queue) return;
   const leases = new Leases(queue);
-  const end = Date.now() + clockSlack;
+  const isWaiting = waitingNow();
   try {
     for (let isWanted = most > 0; isWanted;) {
       const found = await queue.pull(Math.min(most - leases.size, queue.mostInPull), leases.closing.signal, true);
-      const waiting = found.map((each) => leases.hold(each)).filter(({ message }) => (message.sentAt ?? 0) <= end);
+      const waiting = found.flatMap((each) => leases.hold(each)).filter(({ message }) => isWaiting(message));
       isWanted = waiting.length > 0 && (await visit(waiting)) && leases.size < most;
     }
   } finally {
@@ -134,17 +138,11 @@ export async function browseLeased(queue: LeasingQueue | undefined, limit: numbe
   return messages.sort((a, b) => (a.sentAt ?? 0) - (b.sentAt ?? 0));
 }
 
-type Each = Parameters<NonNullable<QueueConnector['take']>>[2];
-
 export async function takeLeased(queue: LeasingQueue | undefined, id: string | undefined, each: Each): Promise<number> {
-  // A message that is replayed may fail and come back while this goes on.
-  const taken = new Set<string>();
+  const { picked, wants, isDone } = picking(id);
   await scan(queue, Infinity, async (found) => {
-    const wanted = found.filter(
-      ({ message }) => (id ?? message.id) === message.id && !taken.has(message.id) && taken.add(message.id),
-    );
-    await allOf(wanted.map(each));
-    return id === undefined || taken.size === 0;
+    await allOf(found.filter(({ message }) => wants(message)).map(each));
+    return !isDone();
   });
-  return taken.size;
+  return picked.size;
 }

@@ -12,7 +12,11 @@ export interface Parcel<Entry> {
   failure?: unknown;
 }
 
+/** Names the reader that a message came through, where that is not the group's own. Its redeliveries go there alone. */
+export const subscriptionHeader = 'millrace-subscription';
+
 export type Receive = (delivery: Delivery) => void;
+export type Each = (delivery: Delivery) => Promise<void>;
 export type Lost = (cause: unknown) => void;
 
 /** A system that is reached by requests, through a client that reconnects by itself. */
@@ -22,6 +26,8 @@ export interface Service<Entry> extends Connection, Pick<QueueConnector, 'browse
   /** Present where others may read the same queues, and must not see this group's redeliveries. */
   readonly group?: string;
   readonly knownOption?: RegExp;
+  /** The reader that a source's options name in place of the group's. `read` puts it in `subscriptionHeader`. */
+  subscriptionIn?(source: Source): string | undefined;
   /** Fails if it cannot be reached, and with a `SetupError` if it refuses the credentials. */
   check(): Promise<void>;
   /** Makes the queue if it is missing, and with a `source`, whatever that needs to read it. */
@@ -63,6 +69,25 @@ export function inRequests<Item>(
 
 export const sizeOfParcel = ({ size }: Parcel<unknown>) => size;
 
+/** How far the service's clock may be ahead of ours. */
+const clockSlack = 5000;
+
+/** Tells the messages that were sent before now from those that arrive while a queue is being gone through. */
+export function waitingNow(): (message: Message) => boolean {
+  const end = Date.now() + clockSlack;
+  return ({ sentAt = 0 }) => sentAt <= end;
+}
+
+/** Picks the messages for `take`, each id once: one that is replayed may fail and come back meanwhile. */
+export function picking(id: string | undefined) {
+  const picked = new Set<string>();
+  return {
+    picked,
+    wants: (message: Message) => (id ?? message.id) === message.id && !picked.has(message.id) && picked.add(message.id),
+    isDone: () => id !== undefined && picked.size > 0,
+  };
+}
+
 const pauses = [100, 300, 900, 2700];
 
 /** Tries again, with growing pauses, while the error is one that passes. */
@@ -99,4 +124,10 @@ export async function storeInParts<Entry>(
 export function leaseSeconds(lease: number, most: number, connector: string): number {
   if (lease >= 1000 && lease <= most * 1000) return Math.ceil(lease / 1000);
   throw new SetupError(`The \`lease\` of the connector \`${connector}\` must be from 1s to ${most}s.`);
+}
+
+/** A `maxMessageSize` that the service could honour. */
+export function sizeLimit(size: number, most: number, connector: string): number {
+  if (size <= most) return size;
+  throw new SetupError(`The \`maxMessageSize\` of the connector \`${connector}\` must be at most ${most / 2 ** 20}MB.`);
 }

@@ -1,16 +1,18 @@
 import { SQS, type BatchResultErrorEntry } from '@aws-sdk/client-sqs';
 import type { ConnectorOf } from '../../../../language/flow/connector.ts';
 import type { ConnectorContext } from '../../connection.ts';
-import { NotSent, type Delivery, type Message, type QueueConnector, type Source } from '../contract.ts';
+import { NotSent, type Message, type QueueConnector, type Source } from '../contract.ts';
 import { awsConfig, awsPlace, checkAws, ignoring } from '../service/aws.ts';
 import { openService } from '../service/connector.ts';
 import { browseLeased, readLeased, takeLeased, type LeasingQueue } from '../service/leases.ts';
-import { inRequests, leaseSeconds, sizeOfParcel, storeInParts } from '../service/service.ts';
-import type { Lost, Parcel, Receive, Service } from '../service/service.ts';
+import { inRequests, leaseSeconds, sizeLimit, sizeOfParcel, storeInParts } from '../service/service.ts';
+import type { Each, Lost, Parcel, Receive, Service } from '../service/service.ts';
 import { fromSqs, mostBytes, toSqs, type Entry } from './messages.ts';
 
 const mostInBatch = 10;
 const longestWait = 20;
+/** A poll that a runner left open may still take messages, which are then hidden for this long. */
+const longestFirstLease = 10;
 const longestLease = 12 * 3600;
 const longestRetention = 14 * 24 * 3600;
 const missing = /^QueueDoesNotExist|NonExistentQueue$/;
@@ -26,12 +28,17 @@ class Sqs implements Service<Entry> {
   readonly description: string;
   readonly #client: SQS;
   readonly #lease: number;
+  readonly #mostBytes: number;
+  readonly #context: ConnectorContext;
+  readonly #unordered = new Set<string>();
   readonly #urls = new Map<string, string>();
   /** Each name on SQS, with the queue that it stands for. */
   readonly #owners = new Map<string, string>();
 
   constructor(settings: ConnectorOf<'sqs'>, context: ConnectorContext) {
     this.#lease = leaseSeconds(settings.lease, longestLease, context.name);
+    this.#mostBytes = sizeLimit(settings.maxMessageSize, mostBytes, context.name);
+    this.#context = context;
     this.#client = new SQS({ ...awsConfig(settings, context), useQueueUrlAsEndpoint: false });
     this.description = awsPlace('SQS', settings);
   }
@@ -51,7 +58,8 @@ class Sqs implements Service<Entry> {
   }
 
   encode(queue: string, message: Message): Parcel<Entry> {
-    return toSqs(message, isFifo(queue));
+    this.#nameOf(queue);
+    return toSqs(message, isFifo(queue), this.#mostBytes);
   }
 
   async store(queue: string, parcels: readonly Parcel<Entry>[]): Promise<void> {
@@ -66,7 +74,12 @@ class Sqs implements Service<Entry> {
     else await Promise.all(batches.map((batch) => storeInParts(batch, attempt)));
   }
 
-  async read({ queue, prefetch }: Source, receive: Receive, lost: Lost) {
+  async read({ queue, prefetch, isOrdered }: Source, receive: Receive, lost: Lost) {
+    if (isOrdered && !isFifo(queue) && !this.#unordered.has(queue)) {
+      this.#unordered.add(queue);
+      const { name, log } = this.#context;
+      log('warn', `Connector ${name} cannot keep ${queue} in order: SQS does so only for a name that ends in .fifo.`);
+    }
     return readLeased(this.#leasing(this.#urls.get(queue)!), prefetch, receive, lost);
   }
 
@@ -82,7 +95,7 @@ class Sqs implements Service<Entry> {
     return browseLeased(await this.#existing(queue), limit);
   }
 
-  async take(queue: string, id: string | undefined, each: (delivery: Delivery) => Promise<void>): Promise<number> {
+  async take(queue: string, id: string | undefined, each: Each): Promise<number> {
     return takeLeased(await this.#existing(queue), id, each);
   }
 
@@ -114,16 +127,17 @@ class Sqs implements Service<Entry> {
 
   #leasing(QueueUrl: string): LeasingQueue {
     const [client, seconds] = [this.#client, this.#lease];
+    const firstSeconds = Math.min(longestFirstLease, seconds);
     return {
       seconds,
-      firstSeconds: seconds,
+      firstSeconds,
       mostInPull: mostInBatch,
       async pull(count, abortSignal, isBrief) {
         const { Messages = [] } = await client.receiveMessage(
           {
             QueueUrl,
             MaxNumberOfMessages: count,
-            VisibilityTimeout: seconds,
+            VisibilityTimeout: firstSeconds,
             // With no wait at all, SQS asks only some of its servers.
             WaitTimeSeconds: isBrief ? 1 : Math.min(longestWait, seconds),
             MessageAttributeNames: ['All'],

@@ -9,7 +9,7 @@ import { sized, type Parcel } from '../service/service.ts';
 
 export type Entry = Omit<SendMessageBatchRequestEntry, 'Id'>;
 
-/** Of one message, and of one batch. */
+/** Of one batch, and of one message on a queue that sets no lower limit. */
 export const mostBytes = 2 ** 20;
 
 const encodingHeader = 'millrace-encoding';
@@ -26,7 +26,7 @@ const rules = {
     name.length <= 256 && /^(?!aws\.|amazon\.)[\w-]+(?:\.[\w-]+)*$/i.test(name) && isAllowed(value),
 };
 
-export function toSqs(message: Message, isFifo: boolean): Parcel<Entry> {
+export function toSqs(message: Message, isFifo: boolean, most: number): Parcel<Entry> {
   const { data } = bytesOf(message);
   const text = isUtf8(data) ? data.toString() : '';
   const isText = isAllowed(text);
@@ -44,7 +44,7 @@ export function toSqs(message: Message, isFifo: boolean): Parcel<Entry> {
     }),
   };
   const size = Buffer.byteLength(body) + sizeOfAttributes(attributes) + typed.length * dataType.length;
-  return sized(entry, size, mostBytes, 'the most that SQS takes');
+  return sized(entry, size, most, '`maxMessageSize`');
 }
 
 export function fromSqs({ MessageId, ReceiptHandle, Body = '', MessageAttributes, Attributes }: SqsMessage): Leased {
@@ -55,6 +55,7 @@ export function fromSqs({ MessageId, ReceiptHandle, Body = '', MessageAttributes
   const { [encodingHeader]: encoding, ...attributes } = unpacked(Object.fromEntries(texts));
   const group = Attributes?.MessageGroupId;
   return {
+    id: MessageId!,
     handle: ReceiptHandle!,
     redelivered: Attributes?.ApproximateReceiveCount !== '1',
     message: messageFrom(attributes, {

@@ -1,0 +1,49 @@
+// Moving messages between two queues of a cloud service's emulator, on default settings.
+import { startKinesis, startSqs } from '../../support/messaging/aws.ts';
+import { connectorOn, projectOn, runOn } from '../../support/messaging/project.ts';
+import { startPubsub } from '../../support/messaging/pubsub.ts';
+import { interleaved } from '../support/measure.ts';
+import { startHandWritten } from '../support/peers.ts';
+import { fill, relayFlow, relayTrial } from '../support/relay-trial.ts';
+import type { Result } from '../support/results.ts';
+
+const services = [
+  { name: 'SQS (moto)', start: startSqs, count: 500 },
+  { name: 'Kinesis (kinesalite)', start: startKinesis, count: 10_000 },
+  { name: 'Pub/Sub (pstest)', start: startPubsub, count: 20_000 },
+];
+
+export async function run(): Promise<Result[]> {
+  const results: Result[] = [];
+  for (const { name, start, count } of services) {
+    const service = await start();
+    const settings = { ...service.settings, lease: undefined, pollInterval: undefined };
+    const connector = await connectorOn({ settings });
+    let trials = 0;
+    async function trial(relay: (from: string, to: string) => ReturnType<typeof runOn>) {
+      const [from, to] = [`in${++trials}`, `out${trials}`];
+      await Promise.all([fill(connector, from, count), service.put(to, [])]);
+      // Two of the three cannot count, so what arrives is read.
+      let depth = 0;
+      const reader = { list: async () => [{ name: to, depth: (depth += (await service.drain(to)).length) }] };
+      return relayTrial(settings.type === 'sqs' ? connector : reader, to, count, () => relay(from, to));
+    }
+    const { millrace, byHand } = await interleaved(3, {
+      millrace: () => trial((from, to) => runOn({ settings }, projectOn({ settings }, relayFlow(from, to)))),
+      byHand: () => trial((from, to) => startHandWritten(`${settings.type}-relay`, JSON.stringify(settings), from, to)),
+    });
+    await connector.close();
+    await service.stop();
+    const row = (measure: string, unit: string, key: 'rate' | 'cpu') => ({
+      measure: `${measure} on ${name}`,
+      unit,
+      millrace: millrace[key],
+      peer: { name: 'hand-written, same client', value: byHand[key] },
+    });
+    results.push(
+      { ...row('Rate', 'messages/s', 'rate'), target: { atLeast: 0.8 } },
+      row('Processor time', 'µs/message', 'cpu'),
+    );
+  }
+  return results;
+}
