@@ -18,7 +18,7 @@ export class Batches<Item> {
   add(item: Item): Promise<void> {
     if (!this.#open || this.#isFull(this.#open.items, item)) {
       const items: Item[] = [];
-      const done = this.#latest.then(() => {
+      const done = this.turn(this.#latest).then(() => {
         if (this.#open?.items === items) this.#open = undefined;
         return this.#work(items);
       });
@@ -32,6 +32,18 @@ export class Batches<Item> {
   /** Resolves when all that has been added is done, or has failed. */
   async idle(): Promise<void> {
     await this.#latest;
+  }
+
+  /** Resolves when a new batch may start. */
+  protected turn(previous: Promise<unknown>): Promise<unknown> {
+    return previous;
+  }
+}
+
+/** For dear requests: a batch waits for the rest of its tick, so that the first of a burst does not go alone. */
+export class PatientBatches<Item> extends Batches<Item> {
+  protected override turn(previous: Promise<unknown>): Promise<unknown> {
+    return previous.then(() => new Promise(setImmediate));
   }
 }
 

@@ -1,4 +1,4 @@
-// Moving messages between two queues of a cloud service's emulator, on default settings.
+// Moving messages between two queues of a cloud service's emulator.
 import { startKinesis, startSqs } from '../../support/messaging/aws.ts';
 import { connectorOn, projectOn, runOn } from '../../support/messaging/project.ts';
 import { startPubsub } from '../../support/messaging/pubsub.ts';
@@ -8,14 +8,15 @@ import { fill, relayFlow, relayTrial } from '../support/relay-trial.ts';
 import type { Result } from '../support/results.ts';
 
 const services = [
-  { name: 'SQS (moto)', start: startSqs, count: 500 },
+  // moto is so slow that a trial is short, and the side that took more messages ahead of it would gain.
+  { name: 'SQS (moto)', start: startSqs, count: 300, prefetch: 80 },
   { name: 'Kinesis (kinesalite)', start: startKinesis, count: 10_000 },
-  { name: 'Pub/Sub (pstest)', start: startPubsub, count: 20_000 },
+  { name: 'Pub/Sub (pstest)', start: startPubsub, count: 15_000 },
 ];
 
 export async function run(): Promise<Result[]> {
   const results: Result[] = [];
-  for (const { name, start, count } of services) {
+  for (const { name, start, count, prefetch } of services) {
     const service = await start();
     const settings = { ...service.settings, lease: undefined, pollInterval: undefined };
     const connector = await connectorOn({ settings });
@@ -29,7 +30,7 @@ export async function run(): Promise<Result[]> {
       return relayTrial(settings.type === 'sqs' ? connector : reader, to, count, () => relay(from, to));
     }
     const { millrace, byHand } = await interleaved(3, {
-      millrace: () => trial((from, to) => runOn({ settings }, projectOn({ settings }, relayFlow(from, to)))),
+      millrace: () => trial((from, to) => runOn({ settings }, projectOn({ settings }, relayFlow(from, to, prefetch)))),
       byHand: () => trial((from, to) => startHandWritten(`${settings.type}-relay`, JSON.stringify(settings), from, to)),
     });
     await connector.close();

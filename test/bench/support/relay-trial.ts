@@ -5,11 +5,11 @@ import { json } from '../../support/messaging/transport.ts';
 import type { TestProcess } from '../../support/processes.ts';
 import { cpuTimeOf, memoryOf } from './measure.ts';
 
-export const relayFlow = (from: string, to: string) => `
+export const relayFlow = (from: string, to: string, prefetch?: number) => `
 flows:
   relay:
     trigger:
-      queue: { name: ${from} }
+      queue: ${JSON.stringify({ name: from, prefetch })}
     steps:
       - publish: { queue: ${to} }
 `;

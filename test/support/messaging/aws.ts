@@ -147,15 +147,14 @@ export async function startKinesis() {
   };
 }
 
-type Forward = (input?: object) => Promise<any>;
-
 /**
  * Stands between the runner and an emulator, to give the answers that only AWS does. Each handler, named after its
  * action, gives an answer (one with `__type` is an error), or nothing to leave the request to the emulator.
  */
-export async function meddling(settings: { url: string }, handlers: Record<string, (input, forward: Forward) => any>) {
-  const { url } = await backEnd(async ({ headers: { host: _, 'content-length': __, ...headers }, text }, response) => {
-    const forward: Forward = async (input = JSON.parse(text)) => {
+export async function meddling(settings: { url: string }, handlers: Record<string, (input, forward) => unknown>) {
+  const { url } = await backEnd(async ({ headers: given, text }, response) => {
+    const headers = { ...given, 'content-length': undefined };
+    const forward = async (input = JSON.parse(text)) => {
       const { body } = await request(settings.url, { method: 'POST', headers, body: JSON.stringify(input) });
       return JSON.parse((await body.text()) || '{}');
     };

@@ -60,7 +60,7 @@ export class StreamReader implements Consumer {
 
   async #read(shard: string, progress: Progress<string>): Promise<void> {
     const { checkpoints, keyOf } = this.#stream;
-    for await (const { records } of pagesOf(this.#stream, shard, this.#closing.signal)) {
+    for await (const { records } of readingAhead(pagesOf(this.#stream, shard, this.#closing.signal))) {
       for (const { message, sequence } of records) {
         while (!progress.isReady) await this.#window.changed();
         progress.hand(message, sequence);
@@ -71,5 +71,16 @@ export class StreamReader implements Consumer {
     await checkpoints.put(keyOf(shard), shardEnd);
     this.#ended.add(shard);
     this.#surveys.wake();
+  }
+}
+
+/** Fetches the next page while this one is worked on. */
+async function* readingAhead<Page>(pages: AsyncIterator<Page>): AsyncGenerator<Page> {
+  for (let page = await pages.next(); !page.done;) {
+    const next = pages.next();
+    // A failure is thrown when its turn comes.
+    next.catch(() => {});
+    yield page.value;
+    page = await next;
   }
 }

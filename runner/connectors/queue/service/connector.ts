@@ -2,7 +2,7 @@ import { routeDelayed } from '../../../delivery/delay-lanes.ts';
 import { ownHeaders } from '../../../delivery/headers.ts';
 import type { Clock } from '../../../engine/clock.ts';
 import type { Connection, ConnectorContext } from '../../connection.ts';
-import { Batches } from '../batches.ts';
+import { PatientBatches, type Batches } from '../batches.ts';
 import { NotSent } from '../contract.ts';
 import type { Consumer, Options, QueueConnector, QueueDepth, Send, Source } from '../contract.ts';
 import { optionWarner } from '../ignored-options.ts';
@@ -141,7 +141,10 @@ class ServiceConnector<Entry> implements QueueConnector {
     let outlet = this.#outlets.get(queue);
     if (!outlet) {
       const isFull = (parcels: readonly unknown[]) => parcels.length === mostInBatch;
-      this.#outlets.set(queue, (outlet = new Batches<Parcel<Entry>>((parcels) => this.#store(queue, parcels), isFull)));
+      this.#outlets.set(
+        queue,
+        (outlet = new PatientBatches<Parcel<Entry>>((parcels) => this.#store(queue, parcels), isFull)),
+      );
     }
     return outlet;
   }

@@ -1,5 +1,5 @@
 import { allOf } from '../all-of.ts';
-import { Batches } from '../batches.ts';
+import { PatientBatches, type Batches } from '../batches.ts';
 import type { Consumer, Delivery, Message } from '../contract.ts';
 import { Poller } from '../poller.ts';
 import { picking, waitingNow, type Each, type Lost, type Receive } from './service.ts';
@@ -39,7 +39,7 @@ class Leases {
 
   constructor(queue: LeasingQueue, freed?: () => void) {
     this.#queue = queue;
-    this.#removals = new Batches(async (ids) => {
+    this.#removals = new PatientBatches(async (ids) => {
       await queue.remove(ids.flatMap((id) => this.#held.get(id)?.handle ?? []));
       for (const id of ids) this.#held.delete(id);
       freed?.();
@@ -93,17 +93,19 @@ export function readLeased(queue: LeasingQueue, prefetch: number, receive: Recei
   const leases = new Leases(queue, fill);
   const { signal } = leases.closing;
   const pulls = new Set<Promise<void>>();
+  // One half is fetched while the other is worked on.
+  const mostInPull = Math.min(queue.mostInPull, Math.ceil(prefetch / 2));
   let [asked, handedOut, pullsWanted] = [0, 0, 1];
 
   function fill(): void {
     while (!signal.aborted && pulls.size < pullsWanted && leases.size + asked < prefetch) {
-      const count = Math.min(prefetch - leases.size - asked, queue.mostInPull);
+      const count = Math.min(prefetch - leases.size - asked, mostInPull);
       asked += count;
       const pulling: Promise<void> = queue.pull(count, signal).then((found) => {
         pulls.delete(pulling);
         asked -= count;
         // An idle queue costs one request at a time, and a backlog is fetched by several.
-        pullsWanted = found.length === queue.mostInPull ? Math.min(pullsWanted + 1, mostPulls) : 1;
+        pullsWanted = found.length === mostInPull ? Math.min(pullsWanted + 1, mostPulls) : 1;
         const deliveries = found.flatMap((each) => leases.hold(each, handedOut++ < prefetch));
         if (!signal.aborted) for (const delivery of deliveries) receive(delivery);
         fill();

@@ -1,4 +1,4 @@
-import { Batches } from '../batches.ts';
+import { PatientBatches, type Batches } from '../batches.ts';
 import type { Message } from '../contract.ts';
 import type { Receive } from './service.ts';
 
@@ -44,7 +44,7 @@ export class Progress<Position> {
 
   constructor(window: Window, commit: (position: Position) => Promise<void>) {
     this.#window = window;
-    this.#commits = new Batches(async () => {
+    this.#commits = new PatientBatches(async () => {
       const [first] = this.#unsettled;
       const position = first ? first.before : this.last;
       if (position === undefined || position === this.#committed || this.isLost) return;
