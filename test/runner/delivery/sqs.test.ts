@@ -59,7 +59,8 @@ describe('delivery on SQS, as moto emulates it', () => {
         handles.push(...(answer.Messages ?? []).map(({ ReceiptHandle }) => ReceiptHandle));
         return answer;
       },
-      DeleteMessageBatch: ({ Entries }) => void deleted.push(Entries[0].ReceiptHandle),
+      DeleteMessageBatch: ({ Entries }) =>
+        void deleted.push({ runs: calls.length, isNew: Entries[0].ReceiptHandle !== handles[0] }),
     });
     const { url, calls } = await backEnd(() =>
       until(
@@ -76,7 +77,7 @@ describe('delivery on SQS, as moto emulates it', () => {
       () => deleted.length > 0,
       () => 'the deletion',
     );
-    assert.deepEqual([calls.length, handles.indexOf(deleted[0]) > 0], [1, true]);
+    assert.deepEqual(deleted[0], { runs: 1, isNew: true });
   });
 
   it('keeps order on a FIFO queue, and warns that `ordered` cannot on another', async () => {

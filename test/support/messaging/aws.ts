@@ -32,8 +32,10 @@ const clientConfig = (endpoint: string) => ({
 /** SQS as moto emulates it. The caller stops it. */
 export async function startSqs() {
   const port = await freePort();
-  const program = path.join(condaPrefix('moto', need.conda.moto), 'bin', 'moto_server');
-  const server = await startServer(program, ['-H', '127.0.0.1', '-p', String(port)], { ready: port });
+  const python = path.join(condaPrefix('moto', need.conda.moto), 'bin', 'python');
+  // moto's queues are not safe among threads, so its threads may switch only where they wait.
+  const program = 'import sys, moto.server; sys.setswitchinterval(60); moto.server.main()';
+  const server = await startServer(python, ['-c', program, '-H', '127.0.0.1', '-p', String(port)], { ready: port });
   const url = `http://127.0.0.1:${port}`;
   const client = new SQS({ ...clientConfig(url), useQueueUrlAsEndpoint: false });
   const nameOf = (queue: string) => queue.replace(/\.(?!fifo$)/g, '-');
