@@ -74,6 +74,11 @@ export const limits = {
     of: 'Characters that padding, `replace` or `join` gives',
     beyond: 'The expression fails.',
   },
+  importedSteps: {
+    value: 50_000,
+    of: 'Elements that one import of Mule or Synapse XML translates',
+    beyond: 'Nothing is imported.',
+  },
   rangeItems: { value: 1_000_000, of: 'Items that `range` gives', beyond: 'The expression fails.' },
   patternTime: { value: 1_000, unit: 'ms', of: 'Time for one match of a pattern', beyond: 'The expression fails.' },
   queueName: { value: 255, unit: 'bytes', of: 'The name of a queue or topic', beyond: 'The `publish` step fails.' },

@@ -10,7 +10,7 @@ export function declareImport(millrace: Command): void {
     'millrace import mule orders.xml --out orders',
   );
   for (const [name, format] of Object.entries(formats)) {
-    const declared = command(importing, name, format.description, `millrace import ${name} ${format.example}`)
+    const declared = command(importing, name, format.description, format.example)
       .argument('<files...>', 'the files to read, or folders that hold them')
       .requiredOption('--out <folder>', 'where to write the project')
       .option('--json', 'write the summary as JSON')

@@ -15,6 +15,13 @@ export interface Format {
 
 /** What `millrace import` reads, by the name of its subcommand. */
 export const formats: Readonly<Record<string, Format>> = {
+  mule: {
+    title: 'Mule 3',
+    description: 'Turn Mule 3 XML, with its .properties files, into flows.',
+    example: 'millrace import mule orders.xml --out orders',
+    extensions: ['xml', 'properties'],
+    load: async () => (await import('../../language/import/mule/import.ts')).importMule,
+  },
   openapi: {
     title: 'OpenAPI',
     description: 'Turn OpenAPI 3 or Swagger 2 into flows that serve it, or that call it.',

@@ -10,6 +10,8 @@ export interface Term {
   readonly type?: 'text' | 'number' | 'boolean' | undefined;
   /** How tightly its outermost operator binds, if it has one. */
   readonly rank?: number;
+  /** A plainer way to say that it is false. */
+  readonly opposite?: string | undefined;
 }
 
 /** Text with expressions in it. */
@@ -35,12 +37,18 @@ export function tight({ code, rank }: Term, least = Infinity): string {
 export function binary(left: Term, operator: string, right: Term): Term {
   const rank = ranks.findIndex((level) => level.includes(operator));
   if (rank === 0) return { code: `${tight(left)} ?? ${tight(right)}`, rank };
-  return { code: `${tight(left, rank)} ${operator} ${tight(right, rank + 1)}`, rank, type: rank < 5 ? 'boolean' : 'number' };
+  const joined = (by: string) => `${tight(left, rank)} ${by} ${tight(right, rank + 1)}`;
+  const opposite = rank === 3 ? joined(operator === '==' ? '!=' : '==') : undefined;
+  return { code: joined(operator), rank, type: rank < 5 ? 'boolean' : 'number', opposite };
 }
 
 export function not(term: Term): Term {
+  if (term.opposite) return { ...term, code: term.opposite, opposite: term.code };
   if (term.code === 'true' || term.code === 'false') return { code: String(term.code === 'false'), type: 'boolean' };
-  return { code: term.rank === undefined && term.code.startsWith('!') ? term.code.slice(1) : `!${tight(term)}`, type: 'boolean' };
+  return {
+    code: term.rank === undefined && term.code.startsWith('!') ? term.code.slice(1) : `!${tight(term)}`,
+    type: 'boolean',
+  };
 }
 
 export function call(name: string, type: Term['type'], ...args: Term[]): Term {
@@ -122,7 +130,8 @@ export class Scanner {
 
   /** Takes a piece if it comes next. A pattern must start with `^`, and gives its group if it has one. */
   take(wanted: string | RegExp): string | undefined {
-    const found = typeof wanted === 'string' ? (this.#rest.startsWith(wanted) ? [wanted] : null) : wanted.exec(this.#rest);
+    const found =
+      typeof wanted === 'string' ? (this.#rest.startsWith(wanted) ? [wanted] : null) : wanted.exec(this.#rest);
     if (!found) return undefined;
     this.#rest = this.#rest.slice(found[0]!.length).trimStart();
     return found.findLast((group) => group !== undefined);
@@ -134,18 +143,25 @@ export class Scanner {
 
   fail(): never {
     const source = this.#source.replace(/\s+/g, ' ');
-    throw new Untranslatable(/pass|secret|token/i.test(source) || source.length > 60 ? 'an expression' : `the expression ${source}`);
+    throw new Untranslatable(
+      /pass|secret|token/i.test(source) || source.length > 60 ? 'an expression' : `the expression ${source}`,
+    );
   }
 
   /** Operands with operators between them. `levels` has the operators, loosest first. */
-  operators(levels: readonly RegExp[], operand: () => Term, join: (left: Term, operator: string, right: Term) => Term): Term {
+  operators(
+    levels: readonly RegExp[],
+    operand: () => Term,
+    join: (left: Term, operator: string, right: Term) => Term,
+  ): Term {
     const [level, ...tighter] = levels;
     if (!level) {
       if (++this.#depth > limits.expressionDepth.value / 2) this.fail();
       return operand();
     }
     let left = this.operators(tighter, operand, join);
-    for (let operator; (operator = this.take(level)); ) left = join(left, operator, this.operators(tighter, operand, join));
+    for (let operator; (operator = this.take(level));)
+      left = join(left, operator, this.operators(tighter, operand, join));
     return left;
   }
 

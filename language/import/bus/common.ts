@@ -2,7 +2,7 @@ import { comment, literal, withComment, type YamlFields } from '../yaml.ts';
 import { duration, valueOf } from './code.ts';
 import { Untranslatable, type Element } from './element.ts';
 import type { FlowBuilder } from './flow.ts';
-import type { Step } from './prune.ts';
+import { isBookkeeping, type Step } from './prune.ts';
 import { methods } from './systems.ts';
 import type { Target } from './target.ts';
 
@@ -28,7 +28,10 @@ export function publish(flow: FlowBuilder, fields: YamlFields, more: Step = {}):
   const message = { ...fields, ...rest, body: body === '${request.bytes}' ? undefined : (body ?? '') };
   if (!fields.reply) return [{ publish: message, ...more }];
   const id = flow.target.names.take('reply');
-  return [{ id, publish: message, ...more }, flow.receive({ payload: `${id}.body`, body: `${id}.body`, headers: `${id}.headers` })];
+  return [
+    { id, publish: message, ...more },
+    flow.receive({ payload: `${id}.body`, body: `${id}.body`, headers: `${id}.headers` }),
+  ];
 }
 
 export function httpMethod(written: string): string {
@@ -47,13 +50,22 @@ export function httpResponse(flow: FlowBuilder, headers?: YamlFields): YamlField
  * Adds a flow for an HTTP route. Ours take one method or all, so for several, the first flow has the steps and the others
  * hand over to it. A route that is taken gets a path of its own.
  */
-export function addHttpFlow(target: Target, at: Element, group: string, name: string, route: Route, flow: (head: YamlFields) => YamlFields): void {
+export function addHttpFlow(
+  target: Target,
+  at: Element,
+  group: string,
+  name: string,
+  route: Route,
+  flow: (head: YamlFields) => YamlFields,
+): void {
   const { connector } = route;
   const all = route.methods.filter((method) => methods.includes(method));
   for (const [index, method] of (all.length > 0 ? all : [undefined]).entries()) {
     const isFree = target.systems.claimRoute(connector, method ?? 'ANY', route.path);
     const path = isFree ? route.path : `/${name}${route.path}`;
-    const remark = isFree ? undefined : target.note(at, `Another flow answers at ${route.path}, so this one is at ${path}.`);
+    const remark = isFree
+      ? undefined
+      : target.note(at, `Another flow answers at ${route.path}, so this one is at ${path}.`);
     const trigger = withComment({ http: { connector, method, path: literal(path) } }, remark);
     if (index === 0) target.draft.addFlow(group, name, flow({ trigger }));
     else target.draft.addFlow(group, target.flowNames.take(`${name} ${method}`), { trigger, steps: [{ goto: name }] });
@@ -82,8 +94,15 @@ export function routePath(target: Target, pieces: readonly string[], capture: (n
 }
 
 const leaves = (steps: readonly Step[]): Step[] =>
-  steps.flatMap((step) => [step, ...leaves(step.steps ?? step.choose ?? step.split?.steps ?? step.fanOut?.branches ?? [])]);
-const mayFail = (step: Step) => ['http', 'sql', 'publish', 'call', 'split', 'fanOut'].some((kind) => kind in step) || typeof step.stop === 'object';
+  steps.flatMap((step) => [
+    step,
+    ...leaves(step.steps ?? step.choose ?? step.split?.steps ?? step.fanOut?.branches ?? []),
+  ]);
+const computes = (step: Step) => !isBookkeeping(step) && /\$\{(?!\w+\})/.test(JSON.stringify(step.set ?? {}));
+const mayFail = (step: Step) =>
+  ['http', 'sql', 'publish', 'call', 'split', 'fanOut', 'notImported'].some((kind) => kind in step) ||
+  typeof step.stop === 'object' ||
+  computes(step);
 
 /** Whether a message flow stores or sends something, and may fail after that. */
 export function mayFailAfterWriting(steps: readonly Step[]): boolean {
@@ -93,17 +112,31 @@ export function mayFailAfterWriting(steps: readonly Step[]): boolean {
 
 /**
  * Catches failures inside the transaction, so that what was done before them commits; `onError` would undo it.
- * `recovery` must read the failure from the variable of the slot `failure`.
+ * `recovery` must read the failure from the variable of the slot `failure`. With `when`, other failures go on to `onError`.
  */
-export function caughtInside(flow: FlowBuilder, steps: readonly Step[], recovery: readonly Step[]): Step[] {
+export function caughtInside(
+  flow: FlowBuilder,
+  steps: readonly Step[],
+  recovery: readonly Step[],
+  when?: string,
+): Step[] {
   const id = flow.target.names.take('caught');
-  const handlers = [{ on: 'error', set: { [flow.target.shadow('failure')]: '${error}' } }, { on: 'error', goto: id }];
+  const handlers = [
+    { on: 'error', when, set: { [flow.target.shadow('failure')]: '${error}' } },
+    { on: 'error', when, goto: id },
+  ];
   const guarded = (step: Step): Step => {
     if (step.async) return step;
-    if (mayFail(step) || step.handlers || step.transaction) return { ...step, handlers: [...(step.handlers ?? []), ...handlers] };
+    if (typeof step.stop === 'object') return { steps: [step], handlers };
+    if (mayFail(step) || step.handlers || step.transaction)
+      return { ...step, handlers: [...(step.handlers ?? []), ...handlers] };
     if (step.choose) return { ...step, choose: step.choose.map(guarded) };
     return step.steps ? { ...step, steps: step.steps.map(guarded) } : step;
   };
   const remark = 'A failure comes here inside the transaction, so what was done before it commits, as in the original.';
-  return [...steps.map(guarded), ...(steps.at(-1)?.stop && !steps.at(-1)?.when ? [] : [{ stop: 'success' }]), { [comment]: remark, id, steps: recovery }];
+  return [
+    ...steps.map(guarded),
+    ...(steps.at(-1)?.stop === 'success' && !steps.at(-1)?.when ? [] : [{ stop: 'success' }]),
+    { [comment]: remark, id, steps: recovery },
+  ];
 }

@@ -16,7 +16,12 @@ import type { Target } from './target.ts';
 export type Slots = Readonly<Record<string, string>>;
 
 const headerSlot = 'header ';
-export const arriving: Slots = { payload: 'request.bytes', body: 'request.body', status: '200', headers: 'request.headers' };
+export const arriving: Slots = {
+  payload: 'request.bytes',
+  body: 'request.body',
+  status: '200',
+  headers: 'request.headers',
+};
 
 /** A flow under way. */
 export class FlowBuilder {
@@ -49,7 +54,9 @@ export class FlowBuilder {
   point(slots: Slots): Step {
     for (const name of Object.keys(slots)) this.#changed.add(name);
     this.slots = { ...this.slots, ...slots };
-    return ifRead(Object.fromEntries(Object.entries(slots).map(([name, code]) => [this.target.shadow(name), valueOf(code)])));
+    return ifRead(
+      Object.fromEntries(Object.entries(slots).map(([name, code]) => [this.target.shadow(name), valueOf(code)])),
+    );
   }
 
   /** Works a slot's value out now. */
@@ -66,7 +73,10 @@ export class FlowBuilder {
   /** `parser` is the function that reads the new payload, if it is text in some format. */
   setPayload(value: Yaml, contentType = 'null', parser?: string): Step[] {
     const payload = this.target.shadow('payload');
-    return [this.assign('payload', value), this.point({ body: parser ? `${parser}(${payload})` : payload, contentType })];
+    return [
+      this.assign('payload', value),
+      this.point({ body: parser ? `${parser}(${payload})` : payload, contentType }),
+    ];
   }
 
   setVariable(name: string, value: Parts): Step {
@@ -87,7 +97,9 @@ export class FlowBuilder {
   }
 
   get headerNames(): string[] {
-    const slots = Object.keys(this.slots ?? {}).filter((slot) => slot.startsWith(headerSlot) && this.slot(slot) !== 'null');
+    const slots = Object.keys(this.slots ?? {}).filter(
+      (slot) => slot.startsWith(headerSlot) && this.slot(slot) !== 'null',
+    );
     return slots.map((slot) => slot.slice(headerSlot.length));
   }
 
@@ -136,7 +148,10 @@ export class FlowBuilder {
     const last = choices.findIndex(({ when }) => !when || when.code === 'true');
     const live = (last < 0 ? choices : choices.slice(0, last + 1)).filter(({ when }) => when?.code !== 'false');
     const lists = this.either([...live.map(({ steps }) => steps), ...(last < 0 ? [() => []] : [])]);
-    const all = live.map(({ when }, index) => ({ when: when?.code === 'true' ? undefined : when?.code, steps: lists[index]! }));
+    const all = live.map(({ when }, index) => ({
+      when: when?.code === 'true' ? undefined : when?.code,
+      steps: lists[index]!,
+    }));
     while (all.at(-1)?.steps.length === 0) all.pop();
     return all.length > 1 ? [{ choose: all }] : all.flatMap((only): Step[] => (only.when ? [only] : only.steps));
   }
@@ -157,7 +172,10 @@ export class FlowBuilder {
   /** Goes to where any step may have failed. */
   toFailure(): void {
     if (this.slots) this.#exits.push(this.slots);
-    this.slots = { ...this.first, ...Object.fromEntries([...this.#changed].map((name) => [name, this.target.shadow(name)])) };
+    this.slots = {
+      ...this.first,
+      ...Object.fromEntries([...this.#changed].map((name) => [name, this.target.shadow(name)])),
+    };
   }
 
   /** Goes to where all ways that succeed meet. */
@@ -169,7 +187,9 @@ export class FlowBuilder {
   translate(element: Element, translate: () => Step[]): Step[] {
     const { slots, target } = this;
     if (++target.work > limits.importedSteps.value)
-      throw new ImportError(`${element.place}: the project would have more than ${limits.importedSteps.value.toLocaleString('en')} steps. Import fewer files at a time.`);
+      throw new ImportError(
+        `${element.place}: the project would have more than ${limits.importedSteps.value.toLocaleString('en')} steps. Import fewer files at a time.`,
+      );
     try {
       const steps = translate();
       const { notImported, remark } = target.leftovers(element);
@@ -183,15 +203,23 @@ export class FlowBuilder {
   }
 
   /** The flow's fields, without needless bookkeeping. A called flow gets what it lacks as params. */
-  finish(head: YamlFields, steps: Step[], onError: Step[], response?: YamlFields): YamlFields & { params?: YamlFields | undefined } {
+  finish(
+    head: YamlFields,
+    steps: Step[],
+    onError: Step[],
+    response?: YamlFields,
+  ): YamlFields & { params?: YamlFields | undefined } {
     const atStop = variablesIn(response);
     const afterFailure = new Set<string>();
     const recovery = prune(onError, afterFailure, { atStop, always: [] });
     const live = new Set(atStop);
     const body = prune(steps, live, { atStop, always: [...afterFailure] });
     const captures = capturesOf(String((head.trigger as { http?: YamlFields } | undefined)?.http?.path ?? ''));
-    const lacking = [...new Set([...live, ...afterFailure])].filter((name) => this.target.isVariable(name) && !captures.includes(name));
-    const each = (value: (name: string) => Yaml) => unlessEmpty(Object.fromEntries(lacking.map((name) => [name, value(name)])));
+    const lacking = [...new Set([...live, ...afterFailure])].filter(
+      (name) => this.target.isVariable(name) && !captures.includes(name),
+    );
+    const each = (value: (name: string) => Yaml) =>
+      unlessEmpty(Object.fromEntries(lacking.map((name) => [name, value(name)])));
     const start = head.trigger
       ? { set: each((name) => valueOf(this.first[this.target.slotOf(name) ?? ''] ?? 'null')) }
       : { params: each(() => ({ optional: true })) };
@@ -209,7 +237,9 @@ export class FlowBuilder {
     if (!first) return undefined;
     const names = new Set(ends.flatMap((end) => Object.keys(end)));
     const isAgreed = (name: string) => ends.every((end) => (end[name] ?? 'null') === (first[name] ?? 'null'));
-    const met = Object.fromEntries([...names].map((name) => [name, isAgreed(name) ? (first[name] ?? 'null') : this.target.shadow(name)]));
+    const met = Object.fromEntries(
+      [...names].map((name) => [name, isAgreed(name) ? (first[name] ?? 'null') : this.target.shadow(name)]),
+    );
     return ends.every(({ body, payload }) => body === payload) ? { ...met, body: met.payload! } : met;
   }
 

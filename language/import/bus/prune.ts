@@ -12,6 +12,8 @@ export interface Step extends YamlFields {
 }
 
 const bookkeeping = new WeakSet<YamlFields>();
+/** For each walk, what is read from each step with an id onwards. */
+const labels = new WeakMap<Needs, Map<Yaml | undefined, string[]>>();
 
 /** A `set` that only keeps track of the message. Each of its entries goes unless something reads it. */
 export function ifRead(set: YamlFields): Step {
@@ -40,6 +42,7 @@ export function prune(steps: readonly Step[], live: Set<string>, needs: Needs): 
   for (const step of steps.toReversed()) {
     const pruned = pruneStep(step, live, needs);
     if (!pruned) continue;
+    if (step.id) labels.set(needs, (labels.get(needs) ?? new Map()).set(step.id, [...live]));
     const next = kept.at(-1);
     if (next && canTakeSet(pruned, next)) kept[kept.length - 1] = { ...pruned, set: { ...pruned.set, ...next.set } };
     else kept.push(pruned);
@@ -50,15 +53,19 @@ export function prune(steps: readonly Step[], live: Set<string>, needs: Needs): 
 function pruneStep(step: Step, live: Set<string>, needs: Needs): Step | undefined {
   const add = (names: Iterable<string>) => [...names].forEach((name) => live.add(name));
   const { set, steps, choose, split, fanOut, ...own } = step;
-  const entries = Object.entries(set ?? {}).reverse().filter(([name, value]) => {
-    if (bookkeeping.has(set!) && (!live.has(name) || value === `\${${name}}`)) return false;
-    if (!step.when) live.delete(name);
-    add(variablesIn(value));
-    return true;
-  });
+  const entries = Object.entries(set ?? {})
+    .reverse()
+    .filter(([name, value]) => {
+      if (bookkeeping.has(set!) && (!live.has(name) || value === `\${${name}}`)) return false;
+      if (!step.when) live.delete(name);
+      add(variablesIn(value));
+      return true;
+    });
   if (step.stop && !step.when) live.clear();
   if (step.stop === 'success') add(needs.atStop);
-  const mayFail = ['http', 'sql', 'publish', 'call', 'stop', 'notImported', 'choose', 'split'].some((kind) => kind in step);
+  const mayFail = ['http', 'sql', 'publish', 'call', 'stop', 'notImported', 'choose', 'split'].some(
+    (kind) => kind in step,
+  );
   if (mayFail || (set && !bookkeeping.has(set))) add(needs.always);
   // A loop or a retry runs its steps again.
   if (step.id && steps) add(variablesIn(steps.filter((each) => !isBookkeeping(each))));
@@ -76,10 +83,21 @@ function pruneStep(step: Step, live: Set<string>, needs: Needs): Step | undefine
     ...(steps && { steps: inner(steps) }),
     ...(choose && { choose: choose.map((choice) => ({ ...choice, steps: inner(choice.steps ?? []) })) }),
     ...(split && { split: { ...split, steps: pruneSplit(split, after, add, needs) } }),
-    ...(fanOut && { fanOut: { ...fanOut, branches: fanOut.branches.map((each) => inner([each])[0] ?? { steps: [] }) } }),
+    ...(fanOut && {
+      fanOut: { ...fanOut, branches: fanOut.branches.map((each) => inner([each])[0] ?? { steps: [] }) },
+    }),
     set: unlessEmpty(Object.fromEntries(entries.reverse())),
   };
   add(variablesIn([own, choose?.map(({ when }) => ({ when })) ?? null, split?.over ?? null]));
+  // A handler that jumps ahead skips the step's own `set`.
+  const handled = (step.handlers ?? []).flatMap((handler) => Object.keys(handler.set ?? {}));
+  for (const { goto } of step.handlers ?? [])
+    add(
+      labels
+        .get(needs)
+        ?.get(goto)
+        ?.filter((name) => !handled.includes(name)) ?? [],
+    );
   const isEmpty = result.steps?.length === 0 || Object.values(result).every((value) => value === undefined);
   return isEmpty && !result[comment] && !result.id ? undefined : unwrapped(result);
 }
@@ -92,7 +110,7 @@ function pruneSplit(split: Step, after: Set<string>, add: (names: Iterable<strin
   return steps;
 }
 
-function isBookkeeping({ set }: Step): boolean {
+export function isBookkeeping({ set }: Step): boolean {
   return set !== undefined && bookkeeping.has(set);
 }
 
@@ -109,9 +127,14 @@ function canTakeSet(step: Step, next: Step): boolean {
 function unwrapped(group: Step): Step {
   const { steps, set: _set, ...outer } = group;
   const only = steps?.length === 1 ? steps[0]! : undefined;
+  // A `stop` fails only the group around it.
+  if (only?.stop && outer.handlers) return group;
   if (!only || keysOf(outer).some((key) => only[key] !== undefined) || (outer.transaction && only.when)) return group;
   const defined = Object.fromEntries(keysOf(outer).map((key) => [key, outer[key]]));
   const { handlers, ...before } = defined;
   const own = Object.fromEntries(keysOf(only).map((key) => [key, only[key]]));
-  return withComment(withComment({ ...before, ...own, ...(handlers && { handlers }) } as Step, group[comment]), only[comment]);
+  return withComment(
+    withComment({ ...before, ...own, ...(handlers && { handlers }) } as Step, group[comment]),
+    only[comment],
+  );
 }

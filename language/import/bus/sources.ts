@@ -18,7 +18,11 @@ export interface Sources {
 }
 
 /** Sorts the files. Those of another kind are refused, unless they only stand beside the right ones, as pom.xml does. */
-export function readSources(sources: readonly SourceText[], product: Product, settings: readonly string[] = []): Sources {
+export function readSources(
+  sources: readonly SourceText[],
+  product: Product,
+  settings: readonly string[] = [],
+): Sources {
   const remarks: { place: string; text: string }[] = [];
   const properties = new Map<string, string>();
   const roots: Element[] = [];
@@ -36,7 +40,8 @@ export function readSources(sources: readonly SourceText[], product: Product, se
     if (found === 'mule' && isMule4(root))
       throw new ImportError(`${source.name} is a Mule 4 configuration. Only Mule 3 can be imported.`);
     if (found === product || settings.includes(root.name)) roots.push(root);
-    else if (found) throw new ImportError(`${source.name} is a ${titles[found]} configuration. Use \`millrace import ${found}\`.`);
+    else if (found)
+      throw new ImportError(`${source.name} is a ${titles[found]} configuration. Use \`millrace import ${found}\`.`);
     else {
       strangers.push(`${source.name} is not a ${titles[product]} configuration: its root is <${root.xml.name}>.`);
       remarks.push({ place: source.name, text: `Passed over: it is not a ${titles[product]} configuration.` });
@@ -55,7 +60,9 @@ function productOf({ name, xml: { namespace } }: Element): Product | undefined {
 function isMule4(root: Element): boolean {
   return root.descendants().some(({ name, xml }) => {
     if (!xml.namespace.includes('mulesoft.org')) return false;
-    const hasMark = xml.attributes.some((each) => each.name === 'doc:id' || /^#\[\s*(?:vars|attributes)\./.test(each.value));
+    const hasMark = xml.attributes.some(
+      (each) => each.name === 'doc:id' || /^#\[\s*(?:vars|attributes)\./.test(each.value),
+    );
     return hasMark || (onlyInMule4.test(name) && /\/(?:core|http|db)$/.test(xml.namespace));
   });
 }

@@ -50,7 +50,14 @@ export class Systems {
     return this.#connector(`listener ${port}`, `listener ${port}`, 'api', (name) => {
       const remarks = [
         'Only this machine can call. Add `host: 0.0.0.0` to let others in.',
-        ...(isSecure ? [this.#draft.note(at.place, 'The original listens with TLS. Add `tls`, with its certificate and key as PEM.')] : []),
+        ...(isSecure
+          ? [
+              this.#draft.note(
+                at.place,
+                'The original listens with TLS. Add `tls`, with its certificate and key as PEM.',
+              ),
+            ]
+          : []),
       ];
       this.#draft.connectors[name] = { [comment]: remarks.join('\n'), type: 'listener', port };
     });
@@ -59,7 +66,7 @@ export class Systems {
   /** Claims a route. It is false if another flow has it. */
   claimRoute(connector: string | undefined, method: string, path: string): boolean {
     const { size } = this.#routes;
-    return this.#routes.add(`${method} ${routeKey({ connector: connector ?? 'api', path })}`).size > size;
+    return this.#routes.add(`${method} ${routeKey({ connector: connector ?? 'api', method, path })}`).size > size;
   }
 
   broker(at: Element, title: string, server: Server | undefined): string | undefined {
@@ -69,7 +76,10 @@ export class Systems {
   /** For queues that the original kept to itself. */
   localBroker(): string | undefined {
     return this.#connector('local', 'local', undefined, (name) => {
-      this.#draft.connectors[name] = { [comment]: 'Queues that were inside the original. Here they survive a restart.', type: 'embedded' };
+      this.#draft.connectors[name] = {
+        [comment]: 'Queues that were inside the original. Here they survive a restart.',
+        type: 'embedded',
+      };
     });
   }
 
@@ -77,44 +87,90 @@ export class Systems {
     return this.#server(at, title, server, 'db', 'sqlite');
   }
 
+  /** A `file`, `ftp` or `sftp` connector. */
+  folder({ type, url, username, password }: Server): string {
+    return this.#connector(`${type} ${url} ${username}`, type === 'file' ? 'files' : type, undefined, (name) => {
+      const hostKey = type === 'sftp' ? `\${${this.#draft.secret(`${name} host key`)}}` : undefined;
+      this.#draft.connectors[name] = {
+        type,
+        url,
+        hostKey,
+        username,
+        password: password && this.#hidden(`${name} password`, password),
+      };
+    })!;
+  }
+
   /** An `http` connector. `url` is a template, and may hold a user and password. */
   service(title: string, url: string, account?: Pick<Server, 'username' | 'password'>): string {
     const [, scheme, user, secret, rest] = /^(\w+:\/\/)(?:([^/:@]*):([^/@]*)@)?([^]*)$/.exec(url) ?? [];
     const base = scheme ? scheme + rest! : url;
-    if (!base.includes('${') && !(/^https?:/i.test(base) && URL.canParse(base))) throw new Untranslatable('an address that is not HTTP');
+    if (!base.includes('${') && !(/^https?:/i.test(base) && URL.canParse(base)))
+      throw new Untranslatable('an address that is not HTTP');
     const { username = user, password = secret } = account ?? {};
     return this.#connector(`${base} ${username}`, title, undefined, (name) => {
-      if (username) this.#draft.auth[name] = { type: 'basic', username, password: this.#hidden(`${name} password`, password ?? '') };
+      if (username)
+        this.#draft.auth[name] = {
+          type: 'basic',
+          username,
+          password: this.#hidden(`${name} password`, password ?? ''),
+        };
       this.#draft.connectors[name] = { type: 'http', url: base, auth: username ? name : undefined };
     })!;
   }
 
   /** The fields of an `http` step for a whole URL, as a template. */
   address(url: string, title?: string, account?: Pick<Server, 'username' | 'password'>): YamlFields {
-    const hidden = url.trim().replace(/(?<=[?&]([\w.-]+)=)[^&$]+(?=&|$)/g, (value, name: string) => (isSecretName(name) ? this.#hidden(name, value) : value));
+    const hidden = url
+      .trim()
+      .replace(/(?<=[?&]([\w.-]+)=)[^&$]+(?=&|$)/g, (value, name: string) =>
+        isSecretName(name) ? this.#hidden(name, value) : value,
+      );
     const [, origin, path] = /^(https?:\/\/[^/?$]+)([/?][^]*)?$/i.exec(hidden) ?? [];
     if (!origin && /^(?:\$\{|https?:.*\$\{)/i.test(hidden)) return { url: hidden };
     if (!origin) throw new Untranslatable('an address that is not HTTP');
-    const host = URL.parse(origin)?.hostname.replace(/^(?:www|api)\./, '').split('.')[0] ?? '';
-    return { connector: this.service(title ?? (/^(?:localhost|\d*)$/.test(host) ? 'backend' : host), origin, account), path };
+    const host =
+      URL.parse(origin)
+        ?.hostname.replace(/^(?:www|api)\./, '')
+        .split('.')[0] ?? '';
+    return {
+      connector: this.service(title ?? (/^(?:localhost|\d*)$/.test(host) ? 'backend' : host), origin, account),
+      path,
+    };
   }
 
   #server(at: Element, title: string, server: Server | undefined, usual: string, standIn: string): string | undefined {
     return this.#connector(`${usual} ${server?.url ?? title}`, title, usual, (name) => {
       const remark = server
-        ? standIn === 'sqlite' ? 'An empty SQLite database stands in. Give it tables with `init`, or use `--env original`.' : undefined
-        : this.#draft.note(at.place, `No connector is known for ${title}, so an embedded one stands in for it in every environment.`);
+        ? standIn === 'sqlite'
+          ? 'An empty SQLite database stands in. Give it tables with `init`, or use `--env original`.'
+          : undefined
+        : this.#draft.note(
+            at.place,
+            `No connector is known for ${title}, so an embedded one stands in for it in every environment.`,
+          );
       if (name !== usual || remark) this.#draft.connectors[name] = withComment({ type: standIn }, remark);
       if (!server) return;
       const { type, url, username, password } = server;
-      this.#draft.environment('original', '`--env original` uses the brokers and databases of the original.')[name] = withComment(
-        { type, url, username: username || undefined, password: password ? this.#hidden(`${name} password`, password) : undefined },
-        server.remark && this.#draft.note(at.place, server.remark),
-      );
+      this.#draft.environment('original', '`--env original` uses the brokers and databases of the original.')[name] =
+        withComment(
+          {
+            type,
+            url,
+            username: username || undefined,
+            password: password ? this.#hidden(`${name} password`, password) : undefined,
+          },
+          server.remark && this.#draft.note(at.place, server.remark),
+        );
     });
   }
 
-  #connector(key: string, title: string, usual: string | undefined, declare: (name: string) => void): string | undefined {
+  #connector(
+    key: string,
+    title: string,
+    usual: string | undefined,
+    declare: (name: string) => void,
+  ): string | undefined {
     let name = this.#known.get(key);
     if (name === undefined) {
       name = usual && !this.#defaults.has(usual) ? usual : this.#names.take(title, 'connector');

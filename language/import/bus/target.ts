@@ -83,23 +83,33 @@ export class Target {
   /** Accounts for all in an element that has not been read. */
   leftovers(element: Element): { notImported: Step[]; remark: string | undefined } {
     const { silent, tuning } = this.#leniency;
-    const unread = element.settle().unread().filter((each) => !silent.test(each.attribute ?? each.element.name));
+    const unread = element
+      .settle()
+      .unread()
+      .filter((each) => !silent.test(each.attribute ?? each.element.name));
     const isMinor = (each: (typeof unread)[number]) => each.attribute !== undefined || tuning.test(each.element.name);
     const minor = unread.filter(isMinor).map((each) => each.attribute ?? `<${each.element.xml.name}>`);
     return {
       notImported: unread.filter((each) => !isMinor(each)).map((each) => this.notImported(each.element)),
-      remark: minor.length > 0 ? this.note(element, `Left out of <${element.xml.name}>: ${listed([...new Set(minor)], 'and')}.`) : undefined,
+      remark:
+        minor.length > 0
+          ? this.note(element, `Left out of <${element.xml.name}>: ${listed([...new Set(minor)], 'and')}.`)
+          : undefined,
     };
   }
 
   /** Ends the import. `globals` are the elements that stand beside the flows; what is left of them is noted. */
   finish(projectName: string, product: string, globals: readonly Element[]): Imported {
     const remarks = globals.flatMap((element) => {
-      const unread = element.leftover().filter((each) => !this.#leniency.silent.test(each.attribute ?? each.element.name));
+      const unread = element
+        .leftover()
+        .filter((each) => !this.#leniency.silent.test(each.attribute ?? each.element.name));
       const names = new Set(unread.map((each) => each.attribute ?? `<${each.element.xml.name}>`));
       if (names.size === 0) return [];
       const isWhole = unread[0]!.element === element && !unread[0]!.attribute;
-      const text = isWhole ? `Left out: <${element.xml.name}>.` : `Left out of <${element.xml.name}>: ${listed([...names], 'and')}.`;
+      const text = isWhole
+        ? `Left out: <${element.xml.name}>.`
+        : `Left out of <${element.xml.name}>: ${listed([...names], 'and')}.`;
       return [`${element.place}: ${this.note(element, text)}`];
     });
     const files = listed([...new Set(this.sources.roots.map(({ file }) => file.name))], 'and');
@@ -112,7 +122,9 @@ export class Target {
     return secretsInXml
       .reduce(
         (text, pattern) =>
-          text.replace(pattern, (value, name: string) => (isSecret(name) && !/[$#][{[]|^\s*$/.test(value) ? moved(name, value) : value)),
+          text.replace(pattern, (value, name: string) =>
+            isSecret(name) && !/[$#][{[]|^\s*$/.test(value) ? moved(name, value) : value,
+          ),
         original,
       )
       .replace(/(?<=:\/\/[^\s/:@"']{1,200}:)[^\s/@"'$]+(?=@)/g, (value) => moved('password', value));

@@ -21,7 +21,7 @@ const functions = new Map<string, [string, Term['type'], ...number[]]>([
 ]);
 
 export function methodCall(subject: Term, name: string, args: Term[]): Term | undefined {
-  const [ours, type, ...counts] = functions.get(name) ?? [];
+  const [ours, type, ...counts] = functions.get(name) ?? ['', undefined, -1];
   if (name === 'toString' && subject.type === 'text') return subject;
   if (ours && counts.includes(args.length)) return call(ours, type, subject, ...args);
   const [first] = args;
@@ -46,6 +46,7 @@ const requestFields = new Map([
   ['JMSMessageID', 'request.id'],
   ['JMSCorrelationID', 'request.correlationId'],
   ['MULE_CORRELATION_ID', 'request.correlationId'],
+  ['originalFilename', 'request.fileName'],
   ['JMSReplyTo', 'request.replyTo'],
 ]);
 
@@ -55,7 +56,9 @@ export function inboundProperty(flow: MuleFlow, name: string): Term | undefined 
   const known = requestFields.get(name);
   if (known) return { code: known };
   const headers = flow.slot('headers');
-  return /^(?:http\.|JMS|MULE_)/.test(name) ? undefined : field({ code: headers === 'null' ? 'request.headers' : headers }, name);
+  return /^(?:http\.|JMS|MULE_)/.test(name)
+    ? undefined
+    : field({ code: headers === 'null' ? 'request.headers' : headers }, name);
 }
 
 const failureKinds: [RegExp, string][] = [
@@ -67,13 +70,19 @@ const failureKinds: [RegExp, string][] = [
 
 /** The error code that stands for a Java exception. */
 export function codeOf(exception: string): string {
-  return environmentNameFrom(exception.replace(/\.class$/, '').split('.').at(-1)!);
+  return environmentNameFrom(
+    exception
+      .replace(/\.class$/, '')
+      .split('.')
+      .at(-1)!,
+  );
 }
 
 export function causedBy(flow: MuleFlow, at: Element, exception: string): Term {
   const failure = { code: flow.failure! };
   if (/^(?:java\.lang\.)?(?:Exception|Throwable)$/.test(exception)) return { code: 'true', type: 'boolean' };
-  if (exception.endsWith('.SQLException')) return { code: `${failure.code}.kind in ['sql', 'constraint']`, type: 'boolean', rank: 4 };
+  if (exception.endsWith('.SQLException'))
+    return { code: `${failure.code}.kind in ['sql', 'constraint']`, type: 'boolean', rank: 4 };
   const kind = failureKinds.find(([pattern]) => pattern.test(exception))?.[1];
   if (kind) return binary(field(failure, 'kind'), '==', textTerm(kind));
   flow.app.note(at, `${exception} is the error code ${codeOf(exception)} here. A step raises it with \`stop\`.`);

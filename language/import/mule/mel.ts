@@ -1,7 +1,21 @@
-import { binary, call, field, matching, not, Scanner, termOf, textIn, textTerm, tight, type Parts, type Term } from '../bus/code.ts';
+import {
+  binary,
+  call,
+  field,
+  matching,
+  not,
+  Scanner,
+  template,
+  termOf,
+  textIn,
+  textTerm,
+  tight,
+  type Parts,
+  type Term,
+} from '../bus/code.ts';
 import { Untranslatable, type Element } from '../bus/element.ts';
 import type { MuleFlow } from './app.ts';
-import { inboundProperty, methodCall, causedBy } from './mel-library.ts';
+import { causedBy, inboundProperty, methodCall } from './mel-library.ts';
 
 // The simple part of the Mule Expression Language.
 
@@ -14,9 +28,12 @@ const empty: Term = { code: "''" };
 export function partsOf(flow: MuleFlow, at: Element, text: string, fallback?: string): Parts {
   const parts: (string | Term)[] = [];
   let from = 0;
-  for (let start; (start = text.indexOf('#[', from)) >= 0; ) {
+  for (let start; (start = text.indexOf('#[', from)) >= 0;) {
     const end = closingBracket(text, start + 1);
-    parts.push(...flow.app.parts(at, text.slice(from, start), fallback), new Mel(flow, at, text.slice(start + 2, end)).read());
+    parts.push(
+      ...flow.app.parts(at, text.slice(from, start), fallback),
+      new Mel(flow, at, text.slice(start + 2, end)).read(),
+    );
     from = end + 1;
   }
   return [...parts, ...flow.app.parts(at, text.slice(from), fallback)];
@@ -35,10 +52,16 @@ export function conditionOf(flow: MuleFlow, at: Element, text: string): Term {
   return term.type === 'boolean' ? term : binary(call('text', 'text', term), '==', textTerm('true'));
 }
 
+/** Text as the value of a field. */
+export function textOf(flow: MuleFlow, at: Element | undefined, attribute: string): string | undefined {
+  const text = at?.get(attribute);
+  return text === undefined ? undefined : template(partsOf(flow, at!, text));
+}
+
 function closingBracket(text: string, open: number): number {
   const tokens = /'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|[[\]]/gs;
   tokens.lastIndex = open;
-  for (let depth = 0, found; (found = tokens.exec(text)); ) {
+  for (let depth = 0, found; (found = tokens.exec(text));) {
     depth += found[0] === '[' ? 1 : found[0] === ']' ? -1 : 0;
     if (depth === 0) return found.index;
   }
@@ -69,39 +92,77 @@ class Mel {
     if (scanner.take(/^(?:payload:|message:payload)$/)) return this.#flow.payload;
     if (scanner.take(/^function:uuid$/)) return call('uuid', 'text');
     if (scanner.take(/^function:now$/)) return call('now', 'text');
+    if (scanner.take('xpath:')) return this.#xpath(scanner.need(/^.+/));
+    if (scanner.take(/^header:originalFilename$/)) return { code: 'request.fileName' };
     if (!scanner.take('json:')) return undefined;
     const keys = scanner.need(/^[\w/[\]-]+/).match(/[\w-]+/g) ?? [];
     const json = call('fromJson', undefined, this.#flow.payload);
-    return this.#compared(keys.reduce((term, key) => (/^\d+$/.test(key) ? { code: `${term.code}[${Number(key)}]` } : field(term, key)), json));
+    return this.#compared(
+      keys.reduce(
+        (term, key) => (/^\d+$/.test(key) ? { code: `${term.code}[${Number(key)}]` } : field(term, key)),
+        json,
+      ),
+    );
+  }
+
+  /** A path from the root to one element or attribute. */
+  #xpath(path: string): Term {
+    const plain = path.replace(/\/text\(\)$/, '').replace(/(?<=[/@])[\w*-]+:/g, '');
+    if (!/^(?:\/[\w.-]+)+(?:\/@[\w.-]+)?$/.test(plain)) this.#scanner.fail();
+    return {
+      ...plain
+        .slice(1)
+        .split('/')
+        .reduce(field, call('fromXml', undefined, this.#flow.payload)),
+      type: 'text',
+    };
   }
 
   #compared(term: Term): Term {
     const operator = this.#scanner.take(/^(!=|=)=?/);
     if (!operator) return term;
     const value = this.#scanner.need(/^'(.*)'$|^.+/);
-    return binary(value === 'null' ? term : call('text', 'text', term), operator === '=' ? '==' : '!=', value === 'null' ? { code: value } : textTerm(value));
+    return binary(
+      value === 'null' ? term : call('text', 'text', term),
+      operator === '=' ? '==' : '!=',
+      value === 'null' ? { code: value } : textTerm(value),
+    );
   }
 
   #expression(): Term {
-    const test = this.#scanner.operators(levels, () => this.#operand(), (...args) => this.#joined(...args));
+    const test = this.#scanner.operators(
+      levels,
+      () => this.#operand(),
+      (...args) => this.#joined(...args),
+    );
     if (!this.#scanner.take('?')) return test;
     const then = this.#expression();
     this.#scanner.need(':');
     const otherwise = this.#expression();
-    return { code: `${tight(test, 1)} ? ${then.code} : ${otherwise.code}`, rank: 0, type: then.type === otherwise.type ? then.type : undefined };
+    return {
+      code: `${tight(test, 1)} ? ${then.code} : ${otherwise.code}`,
+      rank: 0,
+      type: then.type === otherwise.type ? then.type : undefined,
+    };
   }
 
   #joined(left: Term, operator: string, right: Term): Term {
     if (operator === 'contains') return call('contains', 'boolean', left, right);
     if (right === empty) {
       if (operator !== '==' && operator !== '!=') this.#scanner.fail();
-      const isEmpty: Term = { code: `trim(text(${left.code})) in ['', '0', 'false', '[]', '{}']`, rank: 4, type: 'boolean' };
+      const isEmpty: Term = {
+        code: `trim(text(${left.code})) in ['', '0', 'false', '[]', '{}']`,
+        rank: 4,
+        type: 'boolean',
+      };
       return operator === '==' ? isEmpty : not(isEmpty);
     }
     // `or` between values gives the first that is there.
     if (operator === 'or' && left.type !== 'boolean' && right.type !== 'boolean') return binary(left, '??', right);
     if (operator === '+' && (left.type === 'text' || right.type === 'text'))
-      return left.code.startsWith('concat(') && left.rank === undefined ? { code: `${left.code.slice(0, -1)}, ${right.code})`, type: 'text' } : call('concat', 'text', left, right);
+      return left.code.startsWith('concat(') && left.rank === undefined
+        ? { code: `${left.code.slice(0, -1)}, ${right.code})`, type: 'text' }
+        : call('concat', 'text', left, right);
     if (operator === '+' && !left.type && !right.type)
       this.#flow.app.note(this.#at, '`+` adds numbers here. If the original joined text with it, use `concat`.');
     if (left.type === 'text' && /^[-*/%]$/.test(operator)) this.#scanner.fail();
@@ -134,9 +195,11 @@ class Mel {
 
   #string(): string | undefined {
     const escapes: Record<string, string> = { n: '\n', t: '\t', r: '\r' };
-    return this.#scanner.take(quoted)?.replace(/\\(u[\da-f]{4}|.)/gis, (_, mark: string) =>
-      mark.length > 1 ? String.fromCharCode(parseInt(mark.slice(1), 16)) : (escapes[mark] ?? mark),
-    );
+    return this.#scanner
+      .take(quoted)
+      ?.replace(/\\(u[\da-f]{4}|.)/gis, (_, mark: string) =>
+        mark.length > 1 ? String.fromCharCode(parseInt(mark.slice(1), 16)) : (escapes[mark] ?? mark),
+      );
   }
 
   #primary(): Term {
@@ -159,9 +222,15 @@ class Mel {
   }
 
   #collection(): Term {
-    const items = this.#scanner.list(']', () => [this.#expression(), ...(this.#scanner.take(':') ? [this.#expression()] : [])]);
+    const items = this.#scanner.list(']', () => [
+      this.#expression(),
+      ...(this.#scanner.take(':') ? [this.#expression()] : []),
+    ]);
     if (items.every((item) => item.length === 1)) return { code: `[${items.map(([item]) => item!.code).join(', ')}]` };
-    const entries = items.map(([key, value]) => `${textIn(key!.code) === undefined ? `[${key!.code}]` : key!.code}: ${(value ?? this.#scanner.fail()).code}`);
+    const entries = items.map(
+      ([key, value]) =>
+        `${textIn(key!.code) === undefined ? `[${key!.code}]` : key!.code}: ${(value ?? this.#scanner.fail()).code}`,
+    );
     return { code: `{ ${entries.join(', ')} }` };
   }
 
@@ -170,24 +239,43 @@ class Mel {
     const [scanner, flow] = [this.#scanner, this.#flow];
     if (scanner.take(/^message\.payloadAs\((?:java\.lang\.)?String(?:\.class)?\)|^message\.getPayloadAsString\(\)/))
       return flow.payload.type === 'text' ? flow.payload : call('text', 'text', flow.payload);
-    if (scanner.take(/^(?:message\.)?payload\b(?=\s*(?:\[|\.\??(?:size|get|isEmpty|containsKey)\(|\.\??(?:\w+\b(?!\()|')))/)) return { code: flow.slot('body') };
+    if (
+      scanner.take(
+        /^(?:message\.)?payload\b(?=\s*(?:\[|\.\??(?:size|get|isEmpty|containsKey)\(|\.\??(?:\w+\b(?!\()|')))/,
+      )
+    )
+      return { code: flow.slot('body') };
     if (scanner.take(/^(?:message\.)?payload\b/)) return flow.payload;
     if (scanner.take(/^(?:flowVars|sessionVars)\b/)) return this.#variable(this.#key());
     if (scanner.take(/^message\.outboundProperties\b/)) return flow.header(this.#key());
     if (scanner.take(/^message\.inboundProperties\b/)) {
       const name = this.#key();
-      return name === 'http.uri.params' ? { code: flow.app.capture(this.#key()) } : (inboundProperty(flow, name) ?? scanner.fail());
+      return name === 'http.uri.params'
+        ? { code: flow.app.capture(this.#key()) }
+        : (inboundProperty(flow, name) ?? scanner.fail());
     }
     if (scanner.take(/^message\.(?:id|rootId)\b/)) return { code: 'request.id' };
+    const path = scanner.take(
+      /^xpath3\(\s*'([^']*)'\s*(?:,\s*(?:message\.)?payload\s*(?:,\s*'STRING'\s*)?)?\)|^xpath\(\s*'([^']*)'\s*\)\.text\b/,
+    );
+    if (path) return this.#xpath(path);
+    if (scanner.take(/^flow\.name\b/)) return textTerm(flow.title);
     if (scanner.take(/^message\.correlationId\b/)) return { code: 'request.correlationId' };
     if (scanner.take(/^(?:java\.util\.)?UUID\.randomUUID\(\)/)) return call('uuid', 'text');
-    if (scanner.take(/^(?:server\.dateTime\b|new (?:java\.util\.)?Date\(\))(?!\.(?!format|toString))/)) return call('now', 'text');
-    if (scanner.take(/^(?:Integer\.(?:parseInt|valueOf)|Long\.parseLong|Double\.parseDouble|new (?:java\.math\.)?BigDecimal)\(/))
+    if (scanner.take(/^(?:server\.dateTime\b|new (?:java\.util\.)?Date\(\))(?!\.(?!format|toString))/))
+      return call('now', 'text');
+    if (
+      scanner.take(
+        /^(?:Integer\.(?:parseInt|valueOf)|Long\.parseLong|Double\.parseDouble|new (?:java\.math\.)?BigDecimal)\(/,
+      )
+    )
       return call('number', 'number', scanner.list(')', () => this.#expression())[0] ?? scanner.fail());
     if (flow.failure && scanner.take(/^exception\b/)) {
       const type = scanner.take(/^\.caused(?:Exactly)?By\(\s*([\w.$]+)\s*\)/);
       if (type) return causedBy(flow, this.#at, type);
-      scanner.take(/^(?:\.(?:cause\b|getCause\(\)))*\.(?:message\b|getMessage\(\)|summaryMessage\b|getSummaryMessage\(\))/);
+      scanner.take(
+        /^(?:\.(?:cause\b|getCause\(\)))*\.(?:message\b|getMessage\(\)|summaryMessage\b|getSummaryMessage\(\))/,
+      );
       return scanner.take('.') ? scanner.fail() : { code: `${flow.failure}.detail`, type: 'text' };
     }
     // Any other name is a variable, if the application sets one of that name.
