@@ -1,4 +1,4 @@
-import { boolean, choice, duration, list, required, size, text, withDefault } from '../shape.ts';
+import { boolean, choice, duration, list, map, required, size, text, withDefault } from '../shape.ts';
 import { connectorType, credentialFields, tls } from './connector-type.ts';
 
 const queuesOnly = { lacks: ['topics', 'replies'] } as const;
@@ -13,7 +13,8 @@ const lease = withDefault(
   '30s',
 );
 
-const maxMessageSize = withDefault(size("The largest message to send. Keep it within the broker's own limit."), '1MB');
+const messageSize = size("The largest message to send. Keep it within the broker's own limit.");
+const maxMessageSize = withDefault(messageSize, '1MB');
 
 const awsFields = {
   region: required(text('The AWS region, such as `eu-west-2`.')),
@@ -26,7 +27,7 @@ const awsFields = {
 export const amqp10Connector = connectorType(
   'queue',
   'Queues on an AMQP 1.0 broker, such as ActiveMQ, Artemis or RabbitMQ 4.',
-  { url: required(text('`amqp://HOST:5672`, or `amqps://` for TLS.')), ...credentialFields, tls },
+  { url: required(text('`amqp://HOST:5672`, or `amqps://` for TLS.')), ...credentialFields, tls, maxMessageSize: withDefault(messageSize, '16MB') },
   '{ type: amqp10, url: "amqp://localhost" }',
   { lacks: ['topics'] },
 );
@@ -44,6 +45,8 @@ export const kafkaConnector = connectorType(
     ),
     tls,
     group,
+    groupIds: map(
+'For a topic, the consumer group to read it as, in place of `GROUP.TOPIC`.', text('The id of a consumer group.')),
     lease,
     spread: withDefault(
       boolean('Spreads messages with no key over all partitions. With false they keep their order, on the first.'),

@@ -108,3 +108,8 @@ log.console = true
     stop: () => Promise.all([server.kill(), epmd.kill()]),
   };
 }
+
+/** The same broker, for the `amqp10` connector. The other party still speaks AMQP 0-9-1. */
+export function overAmqp10(broker: RabbitMq) {
+  return { ...broker, settings: { type: 'amqp10', url: broker.settings.url, username, password } };
+}

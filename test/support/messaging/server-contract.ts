@@ -54,7 +54,7 @@ export async function cable(settings: { url: string }) {
 }
 
 /** What a connector to a broker on the network must pass as well: signing in, TLS and outages. */
-export function serverContract(server: () => Server, secureScheme: string) {
+export function serverContract(server: () => Server, secureScheme: string, { hasTopics = true } = {}) {
   describe('its connection', () => {
     afterEach(closeAll);
 
@@ -91,7 +91,8 @@ export function serverContract(server: () => Server, secureScheme: string) {
 
     it('starts while the broker is down, says so once, and subscribes before it sends', async () => {
       const { settings, mend } = await cable(server().settings);
-      const flows = `${accepting('{ topic: late.news }')}  late: { trigger: { topic: { name: late.* } }, steps: [publish: { queue: late.out }] }`;
+      const [kind, name] = hasTopics ? ['topic', 'late.*'] : ['queue', 'late.news'];
+      const flows = `${accepting(`{ ${kind}: late.news }`)}  late: { trigger: { ${kind}: { name: ${name} } }, steps: [publish: { queue: late.out }] }`;
       const { send, log } = await serveOn(settings, flows);
       assert.equal((await send('/in', { json: 1 })).status, 502);
       assert.equal(

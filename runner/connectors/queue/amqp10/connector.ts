@@ -7,6 +7,8 @@ import { optionWarner } from '../ignored-options.ts';
 import { Links, type Link } from '../link.ts';
 import { isReplyQueue } from '../messages.ts';
 import { serverAddress, type ServerAddress } from '../server-address.ts';
+import { sizeOfAttributes } from '../service/attributes.ts';
+import { sized } from '../service/service.ts';
 import { Inlet, type Received } from './inlet.ts';
 import { toAmqp } from './messages.ts';
 import { Outlet, Unroutable } from './outlet.ts';
@@ -18,12 +20,13 @@ const fetchedAtOnce = 200;
 const mostReturns = 4;
 
 export async function open(settings: ConnectorOf<'amqp10'>, context: ConnectorContext): Promise<QueueConnector> {
-  return new Amqp10(await serverAddress(settings, schemes, context), context).start();
+  return new Amqp10(await serverAddress(settings, schemes, context), settings.maxMessageSize, context).start();
 }
 
 class Amqp10 implements QueueConnector {
   readonly name: string;
   readonly #address: ServerAddress;
+  readonly #maxMessageSize: number;
   readonly #links: Links;
   readonly #checkOptions: (options: Options | undefined) => void;
   readonly #outlets = new Map<string, Outlet>();
@@ -31,9 +34,10 @@ class Amqp10 implements QueueConnector {
   readonly #replyAddresses = new Map<string, string>();
   #sender!: Link<Peer>;
 
-  constructor(address: ServerAddress, context: ConnectorContext) {
+  constructor(address: ServerAddress, maxMessageSize: number, context: ConnectorContext) {
     this.name = context.name;
     this.#address = address;
+    this.#maxMessageSize = maxMessageSize;
     this.#links = new Links(context, `AMQP at ${address.host}:${address.port}`);
     this.#checkOptions = optionWarner(context);
   }
@@ -47,7 +51,14 @@ class Amqp10 implements QueueConnector {
     return this;
   }
 
+  vet({ to, message }: Send): void {
+    if (to.kind === 'topic') throw new NotSent('it has no topics');
+    const size = message.body.length + sizeOfAttributes(message.headers);
+    sized(message, size, this.#maxMessageSize, '`maxMessageSize`');
+  }
+
   async send(sends: readonly Send[]): Promise<void> {
+    for (const send of sends) this.vet(send);
     const peer = await this.#sender.ready();
     await Promise.all(sends.map((send) => this.#send(peer, send)));
   }
@@ -104,7 +115,6 @@ class Amqp10 implements QueueConnector {
   }
 
   #send(peer: Peer, { to, message }: Send): Promise<void> {
-    if (to.kind === 'topic') throw new NotSent('it has no topics');
     this.#checkOptions(to.options);
     const key = `${to.kind} ${to.name}`;
     const outlet = this.#outlets.get(key) ?? this.#openOutlet(peer, key, to);

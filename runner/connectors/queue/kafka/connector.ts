@@ -3,13 +3,14 @@ import type { BaseOptions, MessageToProduce } from '@platformatic/kafka';
 import type { ConnectorOf } from '../../../../language/flow/connector.ts';
 import { SetupError } from '../../../engine/failure.ts';
 import type { ConnectorContext } from '../../connection.ts';
-import { NotSent, type Message, type QueueConnector, type Source } from '../contract.ts';
+import { NotSent, type Delivery, type Message, type QueueConnector, type Source } from '../contract.ts';
 import { serverAddress } from '../server-address.ts';
 import { openService } from '../service/connector.ts';
 import { Window } from '../service/progress.ts';
 import { inRequests, leaseSeconds, retrying, sized, sizeOfParcel } from '../service/service.ts';
 import type { Lost, Parcel, Receive, Service } from '../service/service.ts';
-import { browseBacklog, countBacklog } from './backlog.ts';
+import { Backlog } from './backlog.ts';
+import type { Group } from './consumer.ts';
 import { explain, isUnknownTopic, plainly } from './errors.ts';
 import { toKafka } from './messages.ts';
 import { GroupMember } from './reader.ts';
@@ -30,16 +31,20 @@ export async function open(settings: ConnectorOf<'kafka'>, context: ConnectorCon
     timeout: 20_000,
     retries: 4,
     retryDelay: (_client: object, _operation: string, attempt: number) => 50 * 2 ** attempt,
-    ...(tls && { tls, tlsServerName: true }),
+    ...(tls && { tls }),
     ...(username !== undefined && { sasl: { mechanism: settings.mechanism, username, password } }),
   };
   return openService(new Kafka(options, settings, `Kafka at ${host}:${port}`), context);
 }
 
+function checkName(topic: string): void {
+  if (!/^[\w.-]{1,249}$/.test(topic))
+    throw new NotSent(`"${topic}" cannot name a Kafka topic: use up to 249 letters, digits, dots, - and _`);
+}
+
 class Kafka implements Service<MessageToProduce> {
   readonly description: string;
   readonly group: string;
-  readonly knownOption = /^groupId$/;
   readonly #options: BaseOptions;
   readonly #settings: ConnectorOf<'kafka'>;
   readonly #producer: Producer;
@@ -63,8 +68,7 @@ class Kafka implements Service<MessageToProduce> {
 
   async make(topic: string): Promise<void> {
     const find = () => this.#producer.metadata({ topics: [topic], autocreateTopics: true, forceUpdate: true });
-    if (!/^[\w.-]{1,249}$/.test(topic))
-      throw new NotSent(`"${topic}" cannot name a Kafka topic: use up to 249 letters, digits, dots, - and _`);
+    checkName(topic);
     try {
       await find();
     } catch (error) {
@@ -75,6 +79,7 @@ class Kafka implements Service<MessageToProduce> {
   }
 
   encode(topic: string, message: Message): Parcel<MessageToProduce> {
+    checkName(topic);
     const { entry, size } = toKafka(topic, message);
     if (this.#settings.spread && !entry.key) entry.partition = this.#turn++;
     return sized(entry, size + batchFraming, this.#settings.maxMessageSize, '`maxMessageSize`');
@@ -90,17 +95,24 @@ class Kafka implements Service<MessageToProduce> {
     }
   }
 
-  async read({ queue, prefetch, options }: Source, receive: Receive, lost: Lost) {
-    const member = { ...this.#options, groupId: options?.groupId ?? this.#groupOf(queue) };
-    return new GroupMember(member, this.#settings.lease, queue, new Window(prefetch, receive), lost);
+  async read({ queue, prefetch }: Source, receive: Receive, lost: Lost) {
+    return new GroupMember(this.#groupOf(queue), this.#settings.lease, queue, new Window(prefetch, receive), lost);
   }
 
   depth(topic: string): Promise<number | undefined> {
-    return countBacklog({ ...this.#options, groupId: this.#groupOf(topic) }, topic);
+    return this.#backlogOf(topic).count();
   }
 
   browse(topic: string, limit: number): Promise<Message[]> {
-    return browseBacklog({ ...this.#options, groupId: this.#groupOf(topic) }, topic, limit);
+    return this.#backlogOf(topic).browse(limit);
+  }
+
+  take(topic: string, id: string | undefined, each: (delivery: Delivery) => Promise<void>): Promise<number> {
+    return this.#backlogOf(topic).take(id, each, async (messages) => {
+      const parcels = messages.map((message) => this.encode(topic, message));
+      await this.store(topic, parcels);
+      for (const { failure } of parcels) if (failure) throw failure;
+    });
   }
 
   close(): Promise<void> {
@@ -108,8 +120,13 @@ class Kafka implements Service<MessageToProduce> {
   }
 
   /** Each topic has a group of its own, so that one flow's start does not rebalance the others. */
-  #groupOf(topic: string): string {
-    return `${this.group}.${topic}`;
+  #groupOf(topic: string): Group {
+    const given = this.#settings.groupIds?.find(({ name }) => name === topic);
+    return { ...this.#options, groupId: given?.value ?? `${this.group}.${topic}` };
+  }
+
+  #backlogOf(topic: string): Backlog {
+    return new Backlog(this.#groupOf(topic), topic);
   }
 
   /** For a broker that makes no topics by itself. */

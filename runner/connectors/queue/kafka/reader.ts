@@ -1,11 +1,12 @@
-import { Consumer as KafkaConsumer, type BaseOptions, type MessagesStream } from '@platformatic/kafka';
+import type { MessagesStream } from '@platformatic/kafka';
 import type { Consumer } from '../contract.ts';
 import { Progress, type Window } from '../service/progress.ts';
 import type { Lost } from '../service/service.ts';
+import { KafkaConsumer, type Group } from './consumer.ts';
 import { explain, plainly } from './errors.ts';
 import { fromKafka } from './messages.ts';
 
-const fetching = { autocommit: false, maxWaitTime: 1000, maxBytes: 8 * 2 ** 20, maxBytesPerPartition: 2 ** 20 };
+const fetching = { autocommit: false, maxWaitTime: 500, maxBytes: 8 * 2 ** 20, maxBytesPerPartition: 2 ** 20 };
 
 /** A member of a consumer group that reads one topic. */
 export class GroupMember implements Consumer {
@@ -18,7 +19,7 @@ export class GroupMember implements Consumer {
   /** Counts rebalances, and the close, so that the reading of an earlier one stops. */
   #round = 0;
 
-  constructor(options: BaseOptions & { groupId: string }, lease: number, topic: string, window: Window, lost: Lost) {
+  constructor(options: Group, lease: number, topic: string, window: Window, lost: Lost) {
     this.#topic = topic;
     this.#window = window;
     this.#lost = (cause) => lost(plainly(cause));
@@ -28,6 +29,7 @@ export class GroupMember implements Consumer {
       sessionTimeout: lease,
       rebalanceTimeout: lease,
       heartbeatInterval: Math.min(3000, lease / 4),
+      leaveGroupTimeout: 2000,
       // The answer to a join comes only when the rebalance is over.
       requestTimeout: lease + 10_000,
     });
