@@ -17,7 +17,7 @@ export interface Kafka extends Transport {
   readonly settings: { type: 'kafka'; url: string; lease: string };
   readonly port: number;
   /** Runs kcat on the cluster. Its output has one character for each byte. */
-  kcat(args: string[], input?: string): Promise<string>;
+  kcat(args: string[], input?: string | Buffer): Promise<string>;
   put(topic: string, letters: readonly KafkaLetter[]): Promise<void>;
   drain(topic: string): Promise<KafkaLetter[]>;
   /** Where a group would start in each partition. */
@@ -51,7 +51,7 @@ export async function startKafka(brokers = 1): Promise<Kafka> {
   const [address, port] = /127\.0\.0\.1:(\d+)/.exec(await cluster.waitForLine('Mock cluster enabled'));
   const drained = new Set<string>();
 
-  async function kcat(args: string[], input = '', cwd?: string) {
+  async function kcat(args: string[], input: string | Buffer = '', cwd?: string) {
     const options = { encoding: 'latin1', maxBuffer: Infinity, cwd } as const;
     const run = promisify(execFile)('kcat', ['-q', '-b', address, ...args], options);
     run.child.stdin.on('error', () => {}).end(input);
