@@ -27,7 +27,12 @@ const awsFields = {
 export const amqp10Connector = connectorType(
   'queue',
   'Queues on an AMQP 1.0 broker, such as ActiveMQ, Artemis or RabbitMQ 4.',
-  { url: required(text('`amqp://HOST:5672`, or `amqps://` for TLS.')), ...credentialFields, tls, maxMessageSize: withDefault(messageSize, '16MB') },
+  {
+    url: required(text('`amqp://HOST:5672`, or `amqps://` for TLS.')),
+    ...credentialFields,
+    tls,
+    maxMessageSize: withDefault(messageSize, '16MB'),
+  },
   '{ type: amqp10, url: "amqp://localhost" }',
   { lacks: ['topics'] },
 );
@@ -46,7 +51,9 @@ export const kafkaConnector = connectorType(
     tls,
     group,
     groupIds: map(
-'For a topic, the consumer group to read it as, in place of `GROUP.TOPIC`.', text('The id of a consumer group.')),
+      'For a topic, the consumer group to read it as, in place of `GROUP.TOPIC`.',
+      text('The id of a consumer group.'),
+    ),
     lease,
     spread: withDefault(
       boolean('Spreads messages with no key over all partitions. With false they keep their order, on the first.'),

@@ -1,24 +1,24 @@
 import assert from 'node:assert/strict';
 import { app, diagram, link, provider, queue, settings as estate } from '../../support/diagrams.ts';
 import { backEnd, closeAll, serve } from '../../support/http.ts';
-import { startKafka } from '../../support/messaging/kafka.ts';
+import { startKafka, startKafkaBehindGate, type Kafka } from '../../support/messaging/kafka.ts';
 import { connectorOn, projectOn, runOn } from '../../support/messaging/project.ts';
 import { accepting, serveOn } from '../../support/messaging/server-contract.ts';
 import { collect, json, until, valueIn } from '../../support/messaging/transport.ts';
 
 const numbers = (count: number) => Array.from({ length: count }, (_, n) => n);
 
+const committedTo = (broker: Kafka, topic: string, offsets: number[], groupId?: string) =>
+  until(
+    async () => String(await broker.committed(topic, groupId)) === String(offsets),
+    () => `${topic} to be committed to ${offsets}`,
+  );
+
 describe("groups and partitions, on librdkafka's mock Kafka cluster of three brokers", () => {
   let broker;
   before(async () => (broker = await startKafka(3)));
   after(() => broker?.stop());
   afterEach(closeAll);
-
-  const committedTo = (topic: string, offsets: number[], groupId?: string) =>
-    until(
-      async () => String(await broker.committed(topic, groupId)) === String(offsets),
-      () => `${topic} to be committed to ${offsets}`,
-    );
 
   it("gives a key the partition that Java's client would, and spreads the rest only when asked", async () => {
     const keys = ['till-1', 'till-2', 'till-3', 'Zoë', '007', 'x'];
@@ -40,9 +40,12 @@ describe("groups and partitions, on librdkafka's mock Kafka cluster of three bro
     const { url } = await backEnd(() => held.promise);
     await broker.put('slow', [...['a', 'held', 'c', 'd'].map(json), { ...json('e'), partition: 1 }]);
     const steps = `[{ when: request.body == 'held', http: { url: '${url}' } }, publish: { queue: slow.out }]`;
-    await serveOn(broker.settings, `flows:\n  a: { trigger: { queue: { name: slow } }, concurrency: 5, steps: ${steps} }`);
+    await serveOn(
+      broker.settings,
+      `flows:\n  a: { trigger: { queue: { name: slow } }, concurrency: 5, steps: ${steps} }`,
+    );
     assert.deepEqual((await collect(broker, 'slow.out', 4)).map(valueIn).sort(), ['a', 'c', 'd', 'e']);
-    await committedTo('slow', [1, 1, 0, 0]);
+    await committedTo(broker, 'slow', [1, 1, 0, 0]);
 
     const connector = await connectorOn(broker);
     const taking = connector.take('slow', undefined, async () => assert.fail('It was handed out.'));
@@ -50,7 +53,7 @@ describe("groups and partitions, on librdkafka's mock Kafka cluster of three bro
     await connector.close();
     assert.deepEqual(await broker.committed('slow'), [1, 1, 0, 0]);
     held.resolve({});
-    await committedTo('slow', [4, 1, 0, 0]);
+    await committedTo(broker, 'slow', [4, 1, 0, 0]);
   });
 
   it('gives every group each message, and redelivers to one alone', async () => {
@@ -58,7 +61,7 @@ describe("groups and partitions, on librdkafka's mock Kafka cluster of three bro
 flows:
   read:
     trigger:
-      queue: { name: news, redelivery: { delay: 1ms } }
+      queue: { name: news, redelivery: { count: 1, delay: 1ms } }
     steps:
       - when: request.attempt <= ${failures}
         stop: { error: NOT_YET }
@@ -69,45 +72,8 @@ flows:
     await serveOn({ ...broker.settings, group: 'billing' }, reading('billed', 1));
     assert.deepEqual((await collect(broker, 'billed', 1)).map(valueIn), [2]);
     assert.deepEqual((await collect(broker, 'audited', 1)).map(valueIn), [1]);
-    for (const groupId of ['old-audit', 'billing.news']) await committedTo('news', [1, 0, 0, 0], groupId);
+    for (const groupId of ['old-audit', 'billing.news']) await committedTo(broker, 'news', [1, 0, 0, 0], groupId);
     assert.deepEqual(await broker.drain('news.audit.retry'), []);
-  });
-
-  it('shares a topic among three runners, and loses nothing as one is killed and another joins', async () => {
-    const flows = `
-flows:
-  share:
-    trigger:
-      queue: { name: shared, prefetch: 20 }
-    concurrency: 10
-    steps:
-      - log: Took one
-      - wait: \${request.body % 7 * 5}
-      - publish: { queue: shared.out }
-`;
-    const start = () => runOn(broker, projectOn(broker, flows));
-    const runners = await Promise.all(numbers(3).map(start));
-    let [sent, isFeeding] = [0, true];
-    const feeding = (async () => {
-      for (; isFeeding; sent += 40) {
-        await broker.put('shared', numbers(40).map((n) => ({ ...json(sent + n), partition: n % 4 })));
-        await new Promise((resolve) => setTimeout(resolve, 100));
-      }
-    })();
-    try {
-      await Promise.all(runners.map((runner) => runner.waitForLine('Took one', 25)));
-      await runners[0].kill();
-      await runners[runners.push(await start()) - 1].waitForLine('Took one', 25);
-      isFeeding = false;
-      await feeding;
-      await committedTo('shared', Array(4).fill(sent / 4));
-      const arrived = new Set((await broker.drain('shared.out')).map(valueIn));
-      assert.deepEqual(arrived, new Set(numbers(sent)));
-      for (const runner of runners.slice(1)) assert.equal((await runner.stop()).code, 0, runner.output);
-    } finally {
-      isFeeding = false;
-      await Promise.all([feeding, ...runners.map((runner) => runner.kill())]);
-    }
   });
 
   it('reads every compression, and keeps a tombstone and its key in a dead letter', async () => {
@@ -115,7 +81,8 @@ flows:
     for (const codec of ['gzip', 'snappy', 'lz4', 'zstd'])
       await broker.kcat(['-P', '-t', 'packed', '-p', '0', '-z', codec], `${codec.repeat(100)}\n`);
     await broker.kcat(['-P', '-t', 'packed', '-p', '0', '-K:', '-Z'], Buffer.from('\xff\xfe:\n', 'latin1'));
-    const flows = 'flows:\n  a: { trigger: { queue: { name: packed } }, steps: [stop: { error: NO, redeliver: false }] }';
+    const flows =
+      'flows:\n  a: { trigger: { queue: { name: packed } }, steps: [stop: { error: NO, redeliver: false }] }';
     const runner = await runOn(broker, projectOn(broker, flows));
     const dead = await collect(broker, 'packed.dlq', 5, () => runner.output).finally(() => runner.stop());
     assert.deepEqual(dead.map(({ body }) => body.toString()).sort(), ['', ...texts].sort());
@@ -142,6 +109,66 @@ flows:
     const { send } = await serve(flows, { 'millrace.yaml': estate + mapping, 'estate.xml': diagram(items) });
     assert.equal((await send('/in', { json: { receipt: '007' } })).status, 202);
     assert.deepEqual((await collect(broker, 'booked', 1)).map(valueIn), [{ receipt: '007' }]);
-    await committedTo('Central', [1, 0, 0, 0]);
+    await committedTo(broker, 'Central', [1, 0, 0, 0]);
+  });
+});
+
+describe("rebalances, on librdkafka's mock Kafka cluster", () => {
+  let broker;
+  before(async () => (broker = await startKafkaBehindGate()));
+  after(() => broker?.stop());
+
+  it('reads the partitions that are added to a topic', async () => {
+    broker.singlePartition.add('growing');
+    await broker.put('growing', [json('old'), { ...json('new'), partition: 2 }]);
+    await serveOn(
+      broker.settings,
+      'flows:\n  a: { trigger: { queue: { name: growing } }, steps: [publish: { queue: grown }] }',
+    );
+    assert.deepEqual((await collect(broker, 'grown', 1)).map(valueIn), ['old']);
+    await committedTo(broker, 'growing', [1, 0, 0, 0]);
+    broker.singlePartition.clear();
+    assert.deepEqual((await collect(broker, 'grown', 1)).map(valueIn), ['new']);
+    await closeAll();
+  });
+
+  it('shares a topic among three runners, and loses nothing as one is killed and another joins', async () => {
+    const flows = `
+flows:
+  share:
+    trigger:
+      queue: { name: shared, prefetch: 20 }
+    concurrency: 10
+    steps:
+      - log: Took one
+      - wait: \${request.body % 7 * 5}
+      - publish: { queue: shared.out }
+`;
+    const start = () => runOn(broker, projectOn(broker, flows));
+    const runners = await Promise.all(numbers(3).map(start));
+    let [sent, isFeeding] = [0, true];
+    const feeding = (async () => {
+      for (; isFeeding; sent += 40) {
+        await broker.put(
+          'shared',
+          numbers(40).map((n) => ({ ...json(sent + n), partition: n % 4 })),
+        );
+        await new Promise((resolve) => setTimeout(resolve, 100));
+      }
+    })();
+    try {
+      await Promise.all(runners.map((runner) => runner.waitForLine('Took one', 25)));
+      await runners[0].kill();
+      await runners[runners.push(await start()) - 1].waitForLine('Took one', 25);
+      isFeeding = false;
+      await feeding;
+      await committedTo(broker, 'shared', Array(4).fill(sent / 4));
+      const arrived = new Set((await broker.drain('shared.out')).map(valueIn));
+      assert.deepEqual(arrived, new Set(numbers(sent)));
+      for (const runner of runners.slice(1)) assert.equal((await runner.stop()).code, 0, runner.output);
+    } finally {
+      isFeeding = false;
+      await Promise.all([feeding, ...runners.map((runner) => runner.kill())]);
+    }
   });
 });

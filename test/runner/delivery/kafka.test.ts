@@ -4,7 +4,7 @@ import { selfSigned } from '../../support/certificate.ts';
 import { backEnd, closeAll } from '../../support/http.ts';
 import { deliveryContract } from '../../support/messaging/contract.ts';
 import { gateTo } from '../../support/messaging/kafka-gate.ts';
-import { startKafka } from '../../support/messaging/kafka.ts';
+import { startKafkaBehindGate } from '../../support/messaging/kafka.ts';
 import { queueCommandContract } from '../../support/messaging/queue-command.ts';
 import { accepting, logged, refusesOversized, serveOn } from '../../support/messaging/server-contract.ts';
 import { collect, json, until, valueIn } from '../../support/messaging/transport.ts';
@@ -12,19 +12,9 @@ import { freePort } from '../../support/processes.ts';
 import { temporaryFolder } from '../../support/temporary.ts';
 
 describe("delivery on librdkafka's mock Kafka cluster", () => {
-  let broker, gate;
-  before(async () => {
-    const cluster = await startKafka();
-    gate = await gateTo(cluster.port);
-    await gate.open();
-    // The mock keeps nothing on disk, so its crash is only that of its connections.
-    async function crash(whileDown) {
-      gate.shut();
-      await whileDown().finally(gate.open);
-    }
-    broker = { ...cluster, settings: { ...cluster.settings, ...gate.settings }, crash };
-  });
-  after(() => (gate?.shut(), broker?.stop()));
+  let broker;
+  before(async () => (broker = await startKafkaBehindGate()));
+  after(() => broker?.stop());
 
   deliveryContract(() => broker, { lacks: ['topics', 'replies'], messages: 300 });
   queueCommandContract(() => broker);
@@ -41,7 +31,10 @@ describe("delivery on librdkafka's mock Kafka cluster", () => {
     });
 
     it('starts while the broker is down, and says why once', async () => {
-      const { send, log } = await serveOn({ type: 'kafka', url: `kafka://127.0.0.1:${await freePort()}` }, accepting('{ queue: a }'));
+      const { send, log } = await serveOn(
+        { type: 'kafka', url: `kafka://127.0.0.1:${await freePort()}` },
+        accepting('{ queue: a }'),
+      );
       assert.equal((await send('/in', { json: 1 })).status, 502);
       const said = log.filter((line) => line.startsWith('Connector broker is down'));
       assert.equal(said.length, 1);
@@ -59,7 +52,10 @@ describe("delivery on librdkafka's mock Kafka cluster", () => {
       const ca = path.join(temporaryFolder({ 'ca.pem': certificate.cert }), 'ca.pem');
       const secure = await gateTo(broker.port, certificate);
       await secure.open();
-      const trusting = await serveOn({ type: 'kafka', ...secure.settings, tls: { ca } }, accepting('{ queue: secure }'));
+      const trusting = await serveOn(
+        { type: 'kafka', ...secure.settings, tls: { ca } },
+        accepting('{ queue: secure }'),
+      );
       assert.equal((await trusting.send('/in', { json: 1 })).status, 202);
       const wary = await serveOn({ type: 'kafka', ...secure.settings }, accepting('{ queue: secure }'));
       assert.equal((await wary.send('/in', { json: 2 })).status, 502);
@@ -73,8 +69,14 @@ describe("delivery on librdkafka's mock Kafka cluster", () => {
       const { url, calls } = await backEnd(() => held.promise);
       const steps = `[http: { url: '${url}' }, publish: { queue: flight.out, body: '\${request.attempt}' }]`;
       await broker.put('flight', [json(1)]);
-      const { log } = await serveOn(broker.settings, `flows:\n  a: { trigger: { queue: { name: flight } }, steps: ${steps} }`);
-      await until(() => calls.length === 1, () => 'the first run');
+      const { log } = await serveOn(
+        broker.settings,
+        `flows:\n  a: { trigger: { queue: { name: flight } }, steps: ${steps} }`,
+      );
+      await until(
+        () => calls.length === 1,
+        () => 'the first run',
+      );
       await broker.crash(async () => {
         await logged(log, /is down, and keeps trying: the connection to Kafka at .* was lost/);
         held.resolve({});

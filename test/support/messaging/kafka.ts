@@ -5,6 +5,7 @@ import { provide } from '../../../scripts/setup/needs.ts';
 import { need } from '../../needs/cloud.ts';
 import { TestProcess } from '../processes.ts';
 import { temporaryFolder } from '../temporary.ts';
+import { gateTo } from './kafka-gate.ts';
 import type { Letter, Transport } from './transport.ts';
 
 export interface KafkaLetter extends Letter {
@@ -86,5 +87,22 @@ export async function startKafka(brokers = 1): Promise<Kafka> {
       return lines.split('\n').filter(Boolean).map(letterIn).filter(isWaiting);
     },
     stop: () => cluster.kill(),
+  };
+}
+
+/** One broker that wants a password. It keeps nothing on disk, so its crash is only that of its connections. */
+export async function startKafkaBehindGate(): Promise<Kafka & { singlePartition: Set<string> }> {
+  const cluster = await startKafka();
+  const gate = await gateTo(cluster.port);
+  await gate.open();
+  return {
+    ...cluster,
+    settings: { ...cluster.settings, ...gate.settings },
+    singlePartition: gate.singlePartition,
+    async crash(whileDown) {
+      gate.shut();
+      await whileDown().finally(gate.open);
+    },
+    stop: () => (gate.shut(), cluster.stop()),
   };
 }

@@ -10,6 +10,7 @@ import { serverAddress, type ServerAddress } from '../server-address.ts';
 import { sizeOfAttributes } from '../service/attributes.ts';
 import { sized } from '../service/service.ts';
 import { Inlet, type Received } from './inlet.ts';
+import { keepLongsExact } from './longs.ts';
 import { toAmqp } from './messages.ts';
 import { Outlet, Unroutable } from './outlet.ts';
 import { Peer } from './peer.ts';
@@ -20,6 +21,7 @@ const fetchedAtOnce = 200;
 const mostReturns = 4;
 
 export async function open(settings: ConnectorOf<'amqp10'>, context: ConnectorContext): Promise<QueueConnector> {
+  keepLongsExact();
   return new Amqp10(await serverAddress(settings, schemes, context), settings.maxMessageSize, context).start();
 }
 

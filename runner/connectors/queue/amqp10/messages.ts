@@ -15,7 +15,7 @@ class Native {
   }
 }
 
-/** rhea gives a binary, a UUID and an integer beyond 2^53 alike as bytes. In hex, none of them is changed. */
+/** rhea gives a binary, a UUID and a decimal alike as bytes. In hex, none of them is changed. */
 function textOf(value: unknown): string {
   if (Buffer.isBuffer(value)) return `0x${value.toString('hex')}`;
   if (value instanceof Date) return value.toISOString();
@@ -60,6 +60,12 @@ export function fromAmqp(raw: AmqpMessage): Message {
   };
 }
 
+/** rhea would send a whole number as unsigned, which JMS has no type for. */
+function signed(value: unknown): unknown {
+  if (typeof value !== 'number' || !Number.isSafeInteger(value)) return value;
+  return value === (value | 0) ? rhea.types.wrap_int(value) : rhea.types.wrap_long(value);
+}
+
 /** Leaves out the time to live, which would drop a dead letter. */
 export function toAmqp(message: Message, replyTo: string | undefined): AmqpMessage {
   const native = message.native instanceof Native ? message.native : undefined;
@@ -67,7 +73,7 @@ export function toAmqp(message: Message, replyTo: string | undefined): AmqpMessa
   const properties: Record<string, unknown> = {};
   for (const [name, text] of Object.entries(message.headers)) {
     const typed: unknown = raw?.application_properties?.[name];
-    properties[name] = typed !== undefined && textOf(typed) === text ? typed : text;
+    properties[name] = typed !== undefined && textOf(typed) === text ? signed(typed) : text;
   }
   if (message.fileName !== undefined) properties[fileNameHeader] = message.fileName;
   // Not the group id, with which a broker would tie a waiting message's whole group to one consumer.

@@ -1,9 +1,9 @@
 // What a consumer group has not committed yet, reached without joining the group.
-import { findErrorBy, IS_CONTROL } from '@platformatic/kafka';
+import { IS_CONTROL } from '@platformatic/kafka';
 import { allOf } from '../all-of.ts';
 import type { Delivery, Message } from '../contract.ts';
 import { KafkaConsumer, type Group } from './consumer.ts';
-import { explain, isUnknownTopic } from './errors.ts';
+import { explain, isUnknownTopic, needsRejoin } from './errors.ts';
 import { fromKafka } from './messages.ts';
 
 interface Range {
@@ -84,7 +84,9 @@ export class Backlog {
 
   async #with<T>(work: (ranges: Range[]) => Promise<T>): Promise<T | undefined> {
     try {
-      const ranges = await this.#ranges().catch((error: unknown) => (isUnknownTopic(error) ? undefined : explain(error)));
+      const ranges = await this.#ranges().catch((error: unknown) =>
+        isUnknownTopic(error) ? undefined : explain(error),
+      );
       return ranges && (await work(ranges));
     } finally {
       await Promise.all([this.#reader.close(), this.#committer.close()]);
@@ -114,7 +116,7 @@ export class Backlog {
 
   async *#pages({ partition, start, end }: Range): AsyncGenerator<Stored[]> {
     const topic = this.#topic;
-    for (let next = start; next < end; ) {
+    for (let next = start; next < end;) {
       const [from, batches] = [next, await this.#fetch(partition, next).catch(explain)];
       if (batches.length === 0) return;
       const page: Stored[] = [];
@@ -141,7 +143,7 @@ export class Backlog {
   async #commit(partition: number, offset: bigint): Promise<void> {
     const offsets = [{ topic: this.#topic, partition, offset, leaderEpoch: -1 }];
     await this.#committer.commit({ offsets }).catch((error: Error) => {
-      if (!findErrorBy(error, 'needsRejoin', true)) explain(error);
+      if (!needsRejoin(error)) explain(error);
       throw new Error(`the group ${this.#committer.groupId} is reading ${this.#topic}: stop its runners first`);
     });
   }

@@ -1,3 +1,4 @@
+import { findErrorBy } from '@platformatic/kafka';
 import { messageOf } from '../../../engine/failure.ts';
 
 /** The client wraps a cause in layers that say only which request failed, and how often. */
@@ -11,5 +12,8 @@ export const plainly = (error: unknown) => new Error(messageOf(rootOf(error)), {
 export function explain(error: unknown): never {
   throw plainly(error);
 }
+
+/** The group has moved on, and does not know the caller as a present member. */
+export const needsRejoin = (error: unknown) => Boolean(findErrorBy(error as Error, 'needsRejoin', true));
 
 export const isUnknownTopic = (error: unknown) => messageOf(rootOf(error)).startsWith('Unknown topic');
