@@ -9,7 +9,6 @@ import { startHandWritten } from '../support/peers.ts';
 import { fill, relayFlow, relayTrial } from '../support/relay-trial.ts';
 import type { Result } from '../support/results.ts';
 
-const rounds = 2;
 const startMillrace = (transport) => runOn(transport, projectOn(transport, relayFlow('in', 'out')));
 
 /** The mock keeps 5 MB of each of a topic's four partitions, which is some 60,000 orders in all. */
@@ -32,7 +31,7 @@ async function kafkaTrial(start, count = 56_000) {
   return figures;
 }
 
-async function amqpTrial(rabbit, start, count = 20_000) {
+async function amqpTrial(rabbit, start, count = 15_000) {
   const connector = await connectorOn(rabbit);
   await rabbit.withChannel((channel) => channel.assertQueue('out'));
   await fill(connector, 'in', count);
@@ -51,13 +50,13 @@ function rows(system: string, client: string, { millrace, byHand }): Result[] {
 }
 
 export async function run(): Promise<Result[]> {
-  const kafka = await interleaved(rounds, {
+  const kafka = await interleaved(1, {
     millrace: () => kafkaTrial(startMillrace),
     byHand: () => kafkaTrial((_, address) => startHandWritten('kafka-relay', address, 'in', 'out')),
   });
   const rabbit = await startRabbitMq(4);
   const { username, password } = rabbit.settings;
-  const amqp = await interleaved(rounds, {
+  const amqp = await interleaved(2, {
     millrace: () => amqpTrial(rabbit, () => startMillrace(overAmqp10(rabbit))),
     byHand: () =>
       amqpTrial(rabbit, () => startHandWritten('amqp10-relay', String(rabbit.port), username, password, 'in', 'out')),
