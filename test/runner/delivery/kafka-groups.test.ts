@@ -26,7 +26,10 @@ describe("groups and partitions, on librdkafka's mock Kafka cluster of three bro
     await broker.kcat(javaLike, keys.map((key) => `${key}:1\n`).join(''));
     const keyed = await serveOn(broker.settings, accepting("{ queue: keyed, key: '${request.body}' }"));
     const plain = await serveOn(broker.settings, accepting('{ queue: plain }'));
-    const spread = await serveOn({ ...broker.settings, spread: true }, accepting('{ queue: spread }'));
+    const spread = await serveOn(
+      { ...broker.settings, spread: true },
+      `${accepting('{ queue: spread }')}    transaction: always-begin`,
+    );
     for (const key of keys) for (const { send } of [keyed, plain, spread]) await send('/in', { json: key });
 
     const places = async (topic) => (await broker.drain(topic)).map(({ key, partition }) => [key, partition]).sort();

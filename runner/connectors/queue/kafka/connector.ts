@@ -81,12 +81,12 @@ class Kafka implements Service<MessageToProduce> {
   encode(topic: string, message: Message): Parcel<MessageToProduce> {
     checkName(topic);
     const { entry, size } = toKafka(topic, message);
-    if (this.#settings.spread && !entry.key) entry.partition = this.#turn++;
     return sized(entry, size + batchFraming, this.#settings.maxMessageSize, '`maxMessageSize`');
   }
 
   /** One request at a time, so that a retry cannot overtake. */
   async store(_topic: string, parcels: readonly Parcel<MessageToProduce>[]): Promise<void> {
+    if (this.#settings.spread) for (const { entry } of parcels) if (!entry.key) entry.partition = this.#turn++;
     let failure: unknown;
     for (const batch of inRequests(parcels, Infinity, this.#settings.maxMessageSize, sizeOfParcel)) {
       const request = { messages: batch.map(({ entry }) => entry), acks: allReplicas };
