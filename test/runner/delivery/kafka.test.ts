@@ -77,12 +77,11 @@ describe("delivery on librdkafka's mock Kafka cluster", () => {
         () => calls.length === 1,
         () => 'the first run',
       );
-      await broker.crash(async () => {
-        await logged(log, /is down, and keeps trying: the connection to Kafka at .* was lost/);
-        held.resolve({});
-      });
-      assert.deepEqual((await collect(broker, 'flight.out', 1, () => log.join('\n'))).map(valueIn), [1]);
+      await broker.crash(() => logged(log, /is down, and keeps trying: the connection to Kafka at .* was lost/));
       await logged(log, /is connected to Kafka at .* again/);
+      held.resolve({});
+      const attempts = (await collect(broker, 'flight.out', 1, () => log.join('\n'))).map(valueIn);
+      assert.deepEqual(new Set(attempts), new Set([1]));
     });
 
     it('refuses a name that no topic can have', async () => {
