@@ -74,6 +74,14 @@ describe('millrace build', () => {
     assert.doesNotMatch(libraries, /mysql|stomp|vscode/);
   });
 
+  it('holds the AMQP 0-9-1 client, with which `amqp10` makes queues on RabbitMQ', async () => {
+    const settings = 'connectors: { broker: { type: amqp10, url: "amqp://127.0.0.1" } }';
+    const project = makeProject({ 'millrace.yaml': settings, 'a.flow.yaml': flows });
+    assert.equal((await runCli(['build', project, '--proceed'])).code, 0);
+    const clients = readdirSync(path.join(project, 'build/runner/lib')).filter((name) => /amqp|rhea|kafka/.test(name));
+    assert.deepEqual(clients, ['amqplib.js', 'rhea.js']);
+  });
+
   it('asks to proceed, after which a faulty flow answers 503, and keeps each attempt', async () => {
     const project = makeProject({ 'millrace.yaml': '', 'a.flow.yaml': flows.replace('select 1', 'select ${nope}') });
     const held = await runCli(['build', project]);

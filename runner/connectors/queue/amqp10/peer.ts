@@ -4,6 +4,7 @@ import { unescape as unescaped } from 'node:querystring';
 import rhea, { type AmqpError, type Connection, type ConnectionOptions, type EventContext, type Session } from 'rhea';
 import { SetupError } from '../../../engine/failure.ts';
 import type { ServerAddress } from '../server-address.ts';
+import type { Management } from './management.ts';
 
 const connectTimeout = 10_000;
 const closeTimeout = 1000;
@@ -75,10 +76,10 @@ export class Peer {
   }
 
   /** AMQP 1.0 cannot make or count queues, and RabbitMQ makes none by itself. But its port also speaks AMQP 0-9-1. */
-  async manage<T>(work: (session: import('../rabbitmq/session.ts').Session) => Promise<T>): Promise<T | undefined> {
+  async manage<T>(work: (session: Management) => Promise<T>): Promise<T | undefined> {
     if (!this.isRabbitMq) return undefined;
-    const { Session: Management } = await import('../rabbitmq/session.ts');
-    const session = await Management.open(this.#address, 'classic', 'millrace: queues', () => {});
+    const management = await import('./management.ts');
+    const session = await management.Management.open(this.#address, 'classic', 'millrace: queues', () => {});
     return work(session).finally(() => session.close());
   }
 
