@@ -1,20 +1,27 @@
 import type { Command } from 'commander';
 import { command } from './command.ts';
-import { formats } from './import-formats.ts';
+import { formats, type Format } from './import-formats.ts';
 
 export function declareImport(millrace: Command): void {
   const importing = command(
     millrace,
     'import',
     'Turn work from another product into a project. No file is overwritten.',
-    'millrace import mule orders.xml --out orders',
+    'millrace import orders.xml --out orders',
   );
+  // `millrace import FILE` comes here.
+  const byContent = importing.command('any', { isDefault: true });
+  takeFiles(byContent.description('Pick the importer by what the files hold. This is the default.'), undefined);
   for (const [name, format] of Object.entries(formats)) {
-    const declared = command(importing, name, format.description, format.example)
-      .argument('<files...>', 'the files to read, or folders that hold them')
-      .requiredOption('--out <folder>', 'where to write the project')
-      .option('--json', 'write the summary as JSON')
-      .action(async (paths, flags) => (await import('./import.ts')).importFiles(format, paths, flags));
+    const declared = takeFiles(command(importing, name, format.description, format.example), format);
     for (const [flag, description] of Object.entries(format.flags ?? {})) declared.option(`--${flag}`, description);
   }
+}
+
+function takeFiles(declared: Command, format: Format | undefined): Command {
+  return declared
+    .argument('<files...>', 'the files to read, or folders that hold them')
+    .requiredOption('--out <folder>', 'where to write the project')
+    .option('--json', 'write the summary as JSON')
+    .action(async (paths, flags) => (await import('./import.ts')).importFiles(format, paths, flags));
 }

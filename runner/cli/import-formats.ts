@@ -22,6 +22,13 @@ export const formats: Readonly<Record<string, Format>> = {
     extensions: ['xml', 'properties'],
     load: async () => (await import('../../language/import/mule/import.ts')).importMule,
   },
+  synapse: {
+    title: 'WSO2 or Synapse',
+    description: 'Turn WSO2 or Synapse XML, with axis2.xml, broker.xml and jndi.properties, into flows.',
+    example: 'millrace import synapse proxy.xml axis2.xml --out orders',
+    extensions: ['xml', 'properties'],
+    load: async () => (await import('../../language/import/synapse/import.ts')).importSynapse,
+  },
   openapi: {
     title: 'OpenAPI',
     description: 'Turn OpenAPI 3 or Swagger 2 into flows that serve it, or that call it.',

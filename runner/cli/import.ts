@@ -1,12 +1,13 @@
 import { statSync } from 'node:fs';
 import { basename, extname, resolve } from 'node:path';
+import { formatOf } from '../../language/import/detect.ts';
 import { ImportError, type Imported, type Remark, type SourceText } from '../../language/import/result.ts';
 import { listed } from '../../language/rules/nearest.ts';
 import { SetupError } from '../engine/failure.ts';
 import { filesIn, foldersUnder } from '../host/folders.ts';
 import { readText } from '../host/load-project.ts';
 import { UsageError } from '../host/usage-error.ts';
-import type { Format, ImportSummary } from './import-formats.ts';
+import { formats, type Format, type ImportSummary } from './import-formats.ts';
 import { nextSteps, writeProject } from './new-folder.ts';
 
 export interface ImportFlags {
@@ -14,14 +15,15 @@ export interface ImportFlags {
   readonly json?: boolean;
 }
 
-export async function importFiles(format: Format, paths: readonly string[], flags: ImportFlags): Promise<void> {
+/** With no format given, what the files hold decides. */
+export async function importFiles(given: Format | undefined, paths: readonly string[], flags: ImportFlags) {
   const folder = resolve(flags.out);
-  const sources = [...new Set(paths.flatMap((path) => filesAt(resolve(path), format)))].map(read);
-  const importer = await format.load();
   const chosen = Object.entries(flags).flatMap(([flag, value]) => (value === true ? [flag] : []));
   let imported: Imported;
   try {
-    imported = importer(sources, basename(folder), new Set(chosen));
+    const format = given ?? formats[formatOf(sourcesAt(paths, Object.values(formats)))]!;
+    const importer = await format.load();
+    imported = importer(sourcesAt(paths, [format]), basename(folder), new Set(chosen));
   } catch (error) {
     throw error instanceof ImportError ? new SetupError(`${error.message} Nothing was written.`) : error;
   }
@@ -29,7 +31,14 @@ export async function importFiles(format: Format, paths: readonly string[], flag
   console.log(flags.json ? JSON.stringify(summary satisfies ImportSummary) : summaryText(summary, flags.out));
 }
 
-function filesAt(path: string, { extensions }: Format): string[] {
+/** A copy of a file, such as a build leaves in target/, counts once. */
+function sourcesAt(paths: readonly string[], wanted: readonly Format[]): SourceText[] {
+  const extensions = [...new Set(wanted.flatMap((format) => format.extensions))];
+  const sources = paths.flatMap((path) => filesAt(resolve(path), extensions)).map(read);
+  return [...new Map(sources.map((source) => [`${source.name}/${source.text}`, source])).values()];
+}
+
+function filesAt(path: string, extensions: readonly string[]): string[] {
   const found = statSync(path, { throwIfNoEntry: false });
   if (!found) throw new UsageError(`There is no file or folder at ${path}.`);
   if (!found.isDirectory()) return [path];

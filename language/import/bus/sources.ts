@@ -52,7 +52,7 @@ export function readSources(
   return { roots, properties, remarks };
 }
 
-function productOf({ name, xml: { namespace } }: Element): Product | undefined {
+export function productOf({ name, xml: { namespace } }: Element): Product | undefined {
   if (name === 'mule' && /^$|mulesoft\.org/.test(namespace)) return 'mule';
   return artifacts.test(name) && /^$|\/ns\/synapse/.test(namespace) ? 'synapse' : undefined;
 }
