@@ -20,7 +20,8 @@ export function literal(text: string): string {
 
 /** The fields, with one more paragraph in their comment. */
 export function withComment<Fields extends YamlFields>(fields: Fields, text: string | undefined): Fields {
-  return text ? { ...fields, [comment]: [fields[comment], text].filter(Boolean).join('\n') } : fields;
+  if (!text || fields[comment]?.includes(text)) return fields;
+  return { ...fields, [comment]: [fields[comment], text].filter(Boolean).join('\n') };
 }
 
 /** Undefined for an empty map, so that its key is left out. */

@@ -6,6 +6,7 @@ import { formatFunctions } from './formats.ts';
 import { listFunctions } from './lists.ts';
 import { numberFunctions } from './numbers.ts';
 import { objectFunctions } from './objects.ts';
+import { selectFunctions } from './select.ts';
 import { textFunctions } from './text.ts';
 
 /** The functions by topic, in the order of the reference. */
@@ -13,7 +14,7 @@ export const functionGroups: Readonly<Record<string, readonly FunctionDeclaratio
   'Working with text': textFunctions,
   'Numbers and types': numberFunctions,
   Lists: listFunctions,
-  Objects: objectFunctions,
+  Objects: [...objectFunctions, ...selectFunctions],
   Dates: dateFunctions,
   'Encoding and signing': encodingFunctions,
   Formats: formatFunctions,

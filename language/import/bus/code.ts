@@ -62,7 +62,14 @@ export function field(of: Term, name: string): Term {
 /** A test by a Java regular expression. */
 export function matching(subject: Term, pattern: string, whole: boolean): Term {
   const [, flag = '', rest = ''] = /^(\(\?i\))?([^]*)$/.exec(pattern)!;
-  if (whole && /^[\w @/:-]+$/.test(pattern)) return binary(call('text', 'text', subject), '==', textTerm(pattern));
+  if (whole && /^[\w @/:-]+$/.test(pattern))
+    return binary(
+      /^(?:text|selectText)\(/.test(subject.code) && subject.rank === undefined
+        ? subject
+        : call('text', 'text', subject),
+      '==',
+      textTerm(pattern),
+    );
   try {
     // These mean something else in JavaScript, or nothing.
     if (/\\[AZzQEpPhRG]|&&/.test(rest.replaceAll('\\\\', ''))) throw new SyntaxError();
