@@ -73,11 +73,11 @@ export class Watcher {
       this.#connectors = new Map(names.map((name) => [name, before.get(name) ?? waiting(name)]));
       for (const name of names) void this.#follow(queues, name);
       // Most answer at once, and need not be shown as connecting.
-      await pause(intervals.embedded);
+      setTimeout(() => this.#reportChanges(), intervals.embedded);
     } catch (error) {
       this.#problem = messageOf(error);
+      this.#reportChanges();
     }
-    this.#reportChanges();
     return this.#problem === undefined;
   }
 
