@@ -18,22 +18,16 @@ export interface Contribution {
   readonly viewsWelcome?: readonly (When & { view: string; contents: string })[];
   readonly breakpoints?: readonly (When & { language: string })[];
   readonly configurationDefaults?: Entry;
-  readonly colors?: readonly Entry[];
   readonly customEditors?: readonly Entry[];
   readonly debuggers?: readonly Entry[];
   readonly grammars?: readonly Entry[];
   readonly languages?: readonly Entry[];
-  readonly problemMatchers?: readonly Entry[];
-  readonly semanticTokenScopes?: readonly Entry[];
-  readonly snippets?: readonly Entry[];
-  readonly taskDefinitions?: readonly Entry[];
   readonly walkthroughs?: readonly Entry[];
 }
 
 interface Command {
   readonly command: Own;
   readonly title: string;
-  readonly shortTitle?: string;
   readonly category?: 'Millrace';
   readonly icon?: string;
   readonly enablement?: string;

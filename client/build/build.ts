@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import { commands, ProgressLocation, Uri, window, workspace, type ExtensionContext } from 'vscode';
+import { counted } from '../../language/graph/draw/text.ts';
 import type { BuildRecord } from '../../runner/build/record.ts';
 import { currentProjectPath } from '../current-project.ts';
 import type { Feature } from '../feature.ts';
@@ -58,11 +59,7 @@ async function showHistory(context: ExtensionContext, path: string): Promise<voi
   const picked = await window.showQuickPick(
     builds.map(({ outcome, time, environment, findings, notes }) => ({
       label: outcomeLabels[outcome],
-      description: [
-        new Date(time).toLocaleString(),
-        environment,
-        `${findings.length} ${findings.length === 1 ? 'problem' : 'problems'}`,
-      ]
+      description: [new Date(time).toLocaleString(), environment, counted(findings.length, 'problem')]
         .filter(Boolean)
         .join(' · '),
       detail: notes.join(' '),

@@ -1,3 +1,4 @@
+import type { Span } from '../source/span.ts';
 import { describe, ValueError } from '../values/error.ts';
 import { asNumber, compareNumbers } from '../values/numbers.ts';
 import { Bytes, toText, type Value } from '../values/value.ts';
@@ -13,7 +14,7 @@ import { rawInSql } from './functions/escaping.ts';
 import { functions } from './functions/registry.ts';
 import { notACondition, notAList, notANumber } from './operators.ts';
 import { gluAdvice, likelyFunction } from './other-spellings.ts';
-import { childrenOf, type Expression, type ExpressionOf, type Range } from './syntax.ts';
+import { childrenOf, type Expression, type ExpressionOf } from './syntax.ts';
 import {
   commonType,
   fieldType,
@@ -26,11 +27,11 @@ import {
   type Type,
 } from './types.ts';
 
-export interface ExpressionProblem extends Range {
+export interface ExpressionProblem extends Span {
   readonly code: 'unknown-function' | 'wrong-arguments' | 'wrong-type';
   readonly message: string;
   /** An edit that fixes it, by offsets into the parsed text. */
-  readonly fix?: Range & { readonly text: string };
+  readonly fix?: Span & { readonly text: string };
 }
 
 export interface CheckOptions {
@@ -89,7 +90,7 @@ class Checker {
     else for (const child of childrenOf(node)) this.refuseRaw(child);
   }
 
-  #report({ start, end }: Range, message: string, code: ExpressionProblem['code'] = 'wrong-type'): void {
+  #report({ start, end }: Span, message: string, code: ExpressionProblem['code'] = 'wrong-type'): void {
     this.#problems.push({ code, start, end, message });
   }
 

@@ -1,4 +1,5 @@
 import type { Escape } from '../formats/escape.ts';
+import type { Span } from '../source/span.ts';
 import { ValueError } from '../values/error.ts';
 import { add, subtract } from '../values/numbers.ts';
 import { isAwkwardKey, objectOf } from '../values/objects.ts';
@@ -9,7 +10,7 @@ import { coercerOf, paramAt, type Callback, type Scope } from './functions/decla
 import { rawInSql } from './functions/escaping.ts';
 import { functions } from './functions/registry.ts';
 import { keyText, memberOf, numberFor, operators, truthOf } from './operators.ts';
-import type { Expression, ExpressionOf, Range, TextPart } from './syntax.ts';
+import type { Expression, ExpressionOf, TextPart } from './syntax.ts';
 
 export type { Scope };
 
@@ -126,14 +127,14 @@ function compileConditional<S extends Scope, T>(
   return (scope) => (test(scope) ? whenTrue(scope) : whenFalse(scope));
 }
 
-function failing(message: string, at: Range): () => never {
+function failing(message: string, at: Span): () => never {
   return () => {
     throw new ExpressionError(message, at);
   };
 }
 
 /** Gives a value's fault the place of the expression that met it. A RangeError is a text or nesting past the engine's means. */
-function located(error: unknown, at: Range): unknown {
+function located(error: unknown, at: Span): unknown {
   if (error instanceof RangeError) return new ExpressionError(`The value is too large: ${error.message}.`, at);
   return error instanceof ValueError ? new ExpressionError(error.message, at) : error;
 }
@@ -176,7 +177,7 @@ function combine<S>(
   left: Compiled<S>,
   right: Compiled<S>,
   apply: (a: Value, b: Value) => Value,
-  at: Range,
+  at: Span,
 ): Compiled<S> {
   return (scope) => {
     try {

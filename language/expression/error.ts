@@ -1,4 +1,4 @@
-import type { Range } from './syntax.ts';
+import type { Span } from '../source/span.ts';
 
 /** A fault in an expression. `start` and `end` are the offsets of the part at fault in the text that was parsed. */
 export class ExpressionError extends Error {
@@ -6,7 +6,7 @@ export class ExpressionError extends Error {
   readonly start: number;
   readonly end: number;
 
-  constructor(message: string, at: Range) {
+  constructor(message: string, at: Span) {
     super(message);
     this.start = at.start;
     this.end = at.end;

@@ -1,8 +1,9 @@
 import type * as acorn from 'acorn';
 import { limits } from '../limits.ts';
+import type { Span } from '../source/span.ts';
 import { parseNumber } from '../values/numbers.ts';
 import { ExpressionError } from './error.ts';
-import type { BinaryOperator, Expression, Range } from './syntax.ts';
+import type { BinaryOperator, Expression } from './syntax.ts';
 
 const binaryOperators = new Set('+ - * / % < <= > >= == != in && || ??'.split(' '));
 
@@ -30,11 +31,11 @@ export const tooDeep = `The expression is nested more than ${limits.expressionDe
 /** Turns acorn's tree into ours, and refuses the JavaScript that expressions leave out. */
 export function fromAcorn(root: acorn.Expression, offset: number): Expression {
   let depth = 0;
-  const rangeOf = (node: Range): Range => ({ start: node.start + offset, end: node.end + offset });
-  const refuse = (node: Range, message: string): never => {
+  const rangeOf = (node: Span): Span => ({ start: node.start + offset, end: node.end + offset });
+  const refuse = (node: Span, message: string): never => {
     throw new ExpressionError(message, rangeOf(node));
   };
-  const refuseOperator = (node: Range, operator: string): never =>
+  const refuseOperator = (node: Span, operator: string): never =>
     refuse(node, `\`${operator}\` is not an operator here. ${operatorAdvice[operator] ?? ''}`.trim());
 
   function convert(node: acorn.AnyNode): Expression {

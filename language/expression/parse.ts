@@ -1,9 +1,10 @@
 import { parseExpressionAt, type Options } from 'acorn';
+import type { Span } from '../source/span.ts';
 import { ExpressionError } from './error.ts';
 import { fromAcorn, tooDeep } from './from-acorn.ts';
-import { isKeyword, type Expression, type Range, type TextPart } from './syntax.ts';
+import { isKeyword, type Expression, type TextPart } from './syntax.ts';
 
-export interface SyntaxProblem extends Range {
+export interface SyntaxProblem extends Span {
   readonly message: string;
 }
 

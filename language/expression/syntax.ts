@@ -1,16 +1,12 @@
+import type { Span } from '../source/span.ts';
 import type { Value } from '../values/value.ts';
 
-/** Offsets into the text that was parsed. */
-export interface Range {
-  readonly start: number;
-  readonly end: number;
-}
-
-export type ArithmeticOperator = '+' | '-' | '*' | '/' | '%';
-export type OrderOperator = '<' | '<=' | '>' | '>=';
+type ArithmeticOperator = '+' | '-' | '*' | '/' | '%';
+type OrderOperator = '<' | '<=' | '>' | '>=';
 export type BinaryOperator = ArithmeticOperator | OrderOperator | '==' | '!=' | 'in' | '&&' | '||' | '??';
 
-export type Expression = Range &
+/** Its offsets are into the text that was parsed. */
+export type Expression = Span &
   (
     | { readonly kind: 'literal'; readonly value: Value }
     | { readonly kind: 'variable'; readonly name: string }

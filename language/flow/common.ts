@@ -37,7 +37,7 @@ export function assignments(description: string) {
 
 export const status = (description: string) => computed(integer(description, { min: 200, max: 599 }));
 
-export const headers = map('Headers to send. One whose value is null is left out.', value('The value of the header.'), {
+const headers = map('Headers to send. One whose value is null is left out.', value('The value of the header.'), {
   example: 'X-Request-Id: ${uuid()}',
 });
 

@@ -51,7 +51,7 @@ export const flow = object('A flow: what starts it, what it reads, its steps and
 export type Flow = Read<typeof flow>;
 
 /** The lists of steps that handlers hold. */
-export function listsInHandlers(all: readonly Handler[] = []): (readonly Step[])[] {
+function listsInHandlers(all: readonly Handler[] = []): (readonly Step[])[] {
   return all.map((each) => each.steps).filter((each) => each !== undefined);
 }
 

@@ -82,3 +82,8 @@ export const handler = object('Conditions, which must all hold, and one action.'
 export function handlers(description: string) {
   return list(description, named<Handler>('handler'));
 }
+
+/** Whether a handler's `on` covers a kind of failure. */
+export function isOn({ on }: Handler, kind: NonNullable<Handler['on']>[number]): boolean {
+  return on !== undefined && (on.includes('error') || on.includes(kind));
+}

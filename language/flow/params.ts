@@ -14,7 +14,7 @@ import {
   type Read,
 } from './shape.ts';
 
-export const paramTypes = ['text', 'integer', 'number', 'boolean', 'date', 'list', 'object', 'any'] as const;
+const paramTypes = ['text', 'integer', 'number', 'boolean', 'date', 'list', 'object', 'any'] as const;
 
 export const param = object(
   'A value that is read, converted and checked.',

@@ -5,3 +5,8 @@ const secretWords =
 export function isSecretName(name: string): boolean {
   return secretWords.test(name.replace(/(?<=[a-z])(?=[A-Z])/g, '_'));
 }
+
+/** For warnings. It is narrower than what is masked, since `tokenUrl` or `Idempotency-Key` is no cause for one. */
+export function isSurelySecretName(name: string): boolean {
+  return /(?:password|passwd|passphrase|secret|token|api[-_]?key|authorization)$/i.test(name);
+}

@@ -26,7 +26,7 @@ export type Form =
   | { readonly form: 'named'; readonly name: string }
   | ObjectForm;
 
-export interface Described<T> {
+interface Described<T> {
   readonly description: string;
   readonly required?: boolean;
   /** As a user would write it. */
@@ -62,7 +62,7 @@ export type NameRole =
   | { readonly uses: 'auth'; readonly direction: 'inbound' | 'outbound' }
   | { readonly uses: 'connector'; readonly category?: ConnectorCategory }
   | { readonly uses: 'queue' | 'topic'; readonly to: 'send' | 'receive' | 'inspect' };
-export type VariableKind = 'constant' | 'param' | 'variable' | 'step' | 'item';
+type VariableKind = 'constant' | 'param' | 'variable' | 'step' | 'item';
 
 export const namePattern = '^[A-Za-z_][A-Za-z0-9_]*$';
 

@@ -1,5 +1,5 @@
 import { inputTrigger } from '../enactor/declarations.ts';
-import { boolean, object, type Read } from './shape.ts';
+import { boolean, object } from './shape.ts';
 import { httpTrigger } from './triggers/http.ts';
 import { queueTrigger } from './triggers/queue.ts';
 import { scheduleTrigger } from './triggers/schedule.ts';
@@ -25,4 +25,3 @@ export const trigger = object('What starts the flow. With none, it runs only whe
   ],
   example: 'http: { method: POST, path: /orders }',
 });
-export type Trigger = Read<typeof trigger>;

@@ -2,6 +2,7 @@ import { CsvError, parse, type Options } from 'csv-parse/sync';
 import { describe } from '../values/error.ts';
 import { objectOf } from '../values/objects.ts';
 import type { Value } from '../values/value.ts';
+import { counted } from '../wording.ts';
 import { separatorOf, type CsvOptions } from './csv-writer.ts';
 import { FormatError } from './error.ts';
 
@@ -48,7 +49,7 @@ export function csvRowReader({
     if (!names) return record;
     if (record.length === names.length) return namedFields(names, record, row);
     throw new FormatError(
-      `Row ${row} of the CSV has ${fields(record.length)}, but its columns call for ${names.length}`,
+      `Row ${row} of the CSV has ${counted(record.length, 'field')}, but its columns call for ${names.length}`,
     );
   };
 }
@@ -65,10 +66,6 @@ function namedFields(names: readonly string[], record: string[], row: number): V
     }
   }
   return objectOf(entries);
-}
-
-function fields(count: number): string {
-  return count === 1 ? '1 field' : `${count} fields`;
 }
 
 function namesIn(header: string[], separator: string | undefined): string[] {

@@ -9,9 +9,9 @@ import type { Param } from '../flow/params.ts';
 import { summaryOf } from '../flow/read.ts';
 import type { Template } from '../flow/template.ts';
 import type { SourceFile } from '../source/span.ts';
-import { parseFile, type ParsedFile } from './parsed-file.ts';
+import { flowsIn, parseFile, testsIn, type ParsedFile } from './parsed-file.ts';
 
-export interface Constant extends Entry<Template> {
+interface Constant extends Entry<Template> {
   readonly file: SourceFile;
 }
 
@@ -73,13 +73,22 @@ export function createProject(folder: string, unordered: readonly ParsedFile[], 
     settings,
     environment,
     environments,
-    flows: byName(files.map((file) => (file.kind === 'flow' ? file.model?.flows : undefined))),
+    flows: byName(files.map(flowsIn)),
     connectors,
     auth: byName(declaring.map((model) => model.auth)),
     constants,
     paramSets: byName(declaring.map((model) => model.paramSets)),
-    tests: files.flatMap((file) => (file.kind === 'test' ? (file.model?.tests ?? []) : [])).map((entry) => entry.value),
+    tests: files.flatMap(testsIn).map((entry) => entry.value),
   };
+}
+
+/** The project as it would be with other text in its files. One whose text is the same is not parsed again. */
+export function rewritten(project: Project, textOf: (file: ParsedFile) => string): Project {
+  const files = project.files.map((file) => {
+    const text = textOf(file);
+    return text === file.text ? file : parseFile(file.kind, { path: file.path, text });
+  });
+  return createProject(project.folder, files, project.environment);
 }
 
 /** A flow's own params, after those of the sets that it uses. */

@@ -2,7 +2,7 @@ import type { Problem } from '../diagnostic.ts';
 import { limits } from '../limits.ts';
 import type { ParsedFile } from '../project/parsed-file.ts';
 import { columnAt, lineStart } from '../source/lines.ts';
-import type { Span } from '../source/span.ts';
+import { touches, type Span } from '../source/span.ts';
 import { isLineDone, skipSpaces } from '../source/yaml-scan.ts';
 import { holds, type FileView } from './model/file-view.ts';
 
@@ -34,7 +34,7 @@ export function cutShort(text: string, givenUp: readonly Span[]): (problem: Prob
   const gaps = givenUp.slice(0, limits.errorsInFile.value);
   const parents = new Set(gaps.flatMap(({ start }) => [lineStart(text, start), parentLine(text, start)]));
   return ({ code, start }) =>
-    gaps.some((gap) => gap.start <= start && start <= gap.end) ||
+    gaps.some((gap) => touches(gap, start)) ||
     (gaps.length > 0 && (code === 'missing-field' || code === 'invalid-value') && parents.has(lineStart(text, start)));
 }
 

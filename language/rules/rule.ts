@@ -10,7 +10,7 @@ import type { Paths } from './model/paths.ts';
 import type { Variables } from './model/variables.ts';
 
 /** Worked out only when the user asks, on the project as it then is. A fix that cannot be made is left out. */
-export type Fixes = (project: Project) => readonly (QuickFix | undefined)[];
+type Fixes = (project: Project) => readonly (QuickFix | undefined)[];
 
 export interface FileContext {
   readonly file: ParsedFile;

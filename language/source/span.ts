@@ -1,4 +1,4 @@
-/** Offsets into a file's text, in UTF-16 units. The text never starts with a byte-order mark. */
+/** Offsets into a text, in UTF-16 units. A file's text never starts with a byte-order mark. */
 export interface Span {
   readonly start: number;
   readonly end: number;

@@ -2,7 +2,7 @@ import type { Problem } from '../diagnostic.ts';
 import { syntaxProblem } from './yaml-problems.ts';
 import type { YamlEntry } from './yaml-tree.ts';
 
-export const isMerge = (entry: YamlEntry): boolean => entry.name === '<<' && entry.key.style === 'plain';
+const isMerge = (entry: YamlEntry): boolean => entry.name === '<<' && entry.key.style === 'plain';
 
 /** A map's entries with `<<` expanded and each name once. Its own keys win, then the first that is merged. */
 export function mergedEntries(written: readonly YamlEntry[], problems: Problem[]): readonly YamlEntry[] {

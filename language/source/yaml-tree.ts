@@ -53,3 +53,8 @@ export interface YamlEntry {
 export function entryOf(node: YamlNode | undefined, name: string): YamlEntry | undefined {
   return node?.kind === 'map' ? node.entries.find((entry) => entry.name === name) : undefined;
 }
+
+/** Whether nothing, or only null, is written. */
+export function isBlank(node: YamlNode | undefined): boolean {
+  return !node || (node.kind === 'scalar' && node.value === null);
+}

@@ -1,5 +1,4 @@
-import { parseFile } from '../../language/project/parsed-file.ts';
-import { createProject, type Project } from '../../language/project/project.ts';
+import { rewritten, type Project } from '../../language/project/project.ts';
 import { checkProject } from '../../language/rules/check.ts';
 import { applyEdits } from '../../language/source/span.ts';
 import { SetupError } from '../engine/failure.ts';
@@ -35,12 +34,4 @@ export function withoutSecrets(project: Project): Project {
 
 export function holdsPrivateKey(text: string): boolean {
   return privateKey.test(text);
-}
-
-function rewritten(project: Project, textOf: (file: Project['files'][number]) => string): Project {
-  const files = project.files.map((file) => {
-    const text = textOf(file);
-    return text === file.text ? file : parseFile(file.kind, { path: file.path, text });
-  });
-  return createProject(project.folder, files, project.environment);
 }

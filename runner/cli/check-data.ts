@@ -56,6 +56,6 @@ function locationOf(file: SourceFile): { uri: string } {
 }
 
 function regionOf(file: SourceFile, { start, end }: Diagnostic) {
-  const [from, to] = [positionOf(file, { start, end }), positionOf(file, { start: end, end })];
+  const [from, to] = [positionOf(file, { start }), positionOf(file, { start: end })];
   return { startLine: from.line, startColumn: from.column, endLine: to.line, endColumn: to.column };
 }

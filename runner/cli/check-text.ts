@@ -2,6 +2,7 @@ import { styleText } from 'node:util';
 import type { Diagnostic } from '../../language/diagnostic.ts';
 import { lineEnd, lineStart } from '../../language/source/lines.ts';
 import type { SourceFile } from '../../language/source/span.ts';
+import { counted } from '../../language/wording.ts';
 import { placeOf, positionOf } from '../engine/place.ts';
 import { oneLine } from './log-output.ts';
 
@@ -64,7 +65,6 @@ function widthOf(text: string): number {
 }
 
 function summary(files: readonly Checked[]): string {
-  const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? '' : 's'}`;
   const all = files.flatMap(({ diagnostics }) => diagnostics);
   const counts = ['error', 'warning'].map((wanted) =>
     counted(all.filter(({ severity }) => severity === wanted).length, wanted),

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { isXmlPath } from '../../language/enactor/recognise.ts';
 import { addressOf, partsOfFlow, spanOfPart } from '../../language/flow/parts.ts';
 import { fileKindOf } from '../../language/project/membership.ts';
-import { parseFile } from '../../language/project/parsed-file.ts';
+import { flowsIn, parseFile } from '../../language/project/parsed-file.ts';
 import type { SourceFile, Span } from '../../language/source/span.ts';
 import { positionOf } from '../engine/place.ts';
 import { readText } from '../host/load-project.ts';
@@ -25,7 +25,7 @@ export async function partsInFile(path: string): Promise<PartLines[]> {
   if (!(isXmlPath(path) || fileKindOf(path) === 'flow') || !existsSync(path)) return [];
   const file = { path, text: readText(path) };
   if (isXmlPath(path)) return waypointsIn(file);
-  return (parseFile('flow', file).model?.flows ?? [])
+  return flowsIn(parseFile('flow', file))
     .flatMap(({ value }) => partsOfFlow(value))
     .map((part) => linesOf(file, spanOfPart(part), addressOf(part)));
 }
@@ -38,7 +38,7 @@ async function waypointsIn(file: SourceFile): Promise<PartLines[]> {
 }
 
 function linesOf(file: SourceFile, { start, end }: Span, address: string): PartLines {
-  const lineAt = (offset: number) => positionOf(file, { start: offset, end: offset }).line;
+  const lineAt = (offset: number) => positionOf(file, { start: offset }).line;
   return { address, line: lineAt(start), lastLine: lineAt(Math.max(start, end - 1)) };
 }
 

@@ -1,5 +1,6 @@
 import type { DebugProtocol } from '@vscode/debugprotocol';
 import { functions } from '../../language/expression/functions/registry.ts';
+import { isName } from '../../language/flow/names.ts';
 import { isObject, typeOf } from '../../language/values/value.ts';
 import type { Frame } from '../engine/frame.ts';
 import { expressionEvaluator, variableNames } from './evaluate.ts';
@@ -23,7 +24,7 @@ export function completionsFor(typed: string, frame: Frame): DebugProtocol.Compl
 function fieldsOf(owner: string, frame: Frame): DebugProtocol.CompletionItem[] {
   try {
     const value = expressionEvaluator(owner)(frame);
-    const fields = isObject(value) ? Object.entries(value).filter(([key]) => /^[A-Za-z_]\w*$/.test(key)) : [];
+    const fields = isObject(value) ? Object.entries(value).filter(([key]) => isName(key)) : [];
     return fields.slice(0, mostFields).map(([label, field]) => ({ label, type: 'field', detail: typeOf(field) }));
   } catch {
     // Half-typed text has no fields.

@@ -1,3 +1,4 @@
+import { isOn } from '../../language/flow/handler.ts';
 import type { ModelNode } from '../../language/flow/model.ts';
 import { isStep } from '../../language/flow/parts.ts';
 import type { Failure } from '../engine/failure.ts';
@@ -211,7 +212,5 @@ export class Controller implements Observer, TraceListener {
 function mayTake(part: ModelNode, { facts }: Failure): boolean {
   if (!isStep(part)) return false;
   const tolerated = (part.split ?? part.fanOut)?.maxFailures;
-  return (
-    Boolean(tolerated) || (part.handlers ?? []).some(({ on }) => on?.includes('error') || on?.includes(facts.kind))
-  );
+  return Boolean(tolerated) || (part.handlers ?? []).some((handler) => isOn(handler, facts.kind));
 }

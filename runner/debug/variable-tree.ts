@@ -1,6 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { Handles } from '@vscode/debugadapter';
 import type { DebugProtocol } from '@vscode/debugprotocol';
+import { accessOf } from '../../language/flow/names.ts';
 import { isSecretName } from '../../language/flow/secret-name.ts';
 import { objectOf } from '../../language/values/objects.ts';
 import { Bytes, isList, isObject, typeOf, type Value, type ValueObject } from '../../language/values/value.ts';
@@ -78,7 +79,7 @@ export function childOf(parent: Container, key: string, whole = opened(parent.va
   const isHidden = parent.path?.endsWith('headers') && isSecretName(key);
   let value = isHidden ? maskText : ((whole as ValueObject)[key] ?? null);
   const { replace, path } = parent;
-  const step = isList(whole) ? `[${key}]` : /^[A-Za-z_]\w*$/.test(key) ? `.${key}` : `[${JSON.stringify(key)}]`;
+  const step = isList(whole) ? `[${key}]` : accessOf(key);
   const replaceChild = (changed: Value) => {
     const now = parent.value();
     replace?.(

@@ -1,4 +1,5 @@
 import { formatDuration } from '../../language/flow/quantities.ts';
+import { counted } from '../../language/wording.ts';
 import type { Delivery, Message, Send } from '../connectors/queue/contract.ts';
 import type { Cancellation } from '../engine/cancellation.ts';
 import { sleep } from '../engine/clock.ts';
@@ -12,9 +13,7 @@ import { MessageRequest } from './message-request.ts';
 import type { Plan } from './plan.ts';
 import { persist, type DeliveryContext } from './sends.ts';
 import { settle } from './settle.ts';
-import { packReply, unpackReply } from './stored-reply.ts';
-
-const noReply: EncodedReply = { status: 204, headers: {}, body: undefined };
+import { noReply, packReply, unpackReply } from './stored-reply.ts';
 
 /** Takes one message from its first run to its acknowledgement, redelivery or dead letter. */
 export class Handling {
@@ -81,7 +80,7 @@ export class Handling {
     const claimed = await dedupe?.keys.claim(flow.name, dedupe.keyOf(frame), frame.cancellation);
     if (!(claimed instanceof Uint8Array)) return void (this.#claim = claimed);
     frame.log('info', `Message ${this.#delivery.message.id} is a duplicate, and is acknowledged without a run.`);
-    return claimed.length > 0 ? unpackReply(claimed) : noReply;
+    return unpackReply(claimed);
   }
 
   #commit(outcome: Outcome): Promise<void> {
@@ -126,10 +125,7 @@ export class Handling {
     const letter = deadLetterOf(message, source.queue, attempts, frame.run.mask(`${code}: ${detail}`));
     await this.#moveTo(deadLetter, letter, this.#answers(outcome));
     if (this.#delivery.lost) return;
-    frame.log(
-      'error',
-      `${labelOf(message)} went to ${deadLetter} after ${attempts} ${attempts === 1 ? 'run' : 'runs'}.`,
-    );
+    frame.log('error', `${labelOf(message)} went to ${deadLetter} after ${counted(attempts, 'run')}.`);
     await flow.context.runtime.observer?.deadLettered?.(outcome, deadLetter);
   }
 

@@ -3,7 +3,7 @@ import { routeDelayed } from './delay-lanes.ts';
 import { confirmed, deliver, persist, type DeliveryContext } from './sends.ts';
 
 /** A write that marks the message as done, such as its dedupe key. */
-export interface Mark {
+interface Mark {
   readonly atomicScope: object | undefined;
   write(): Promise<void>;
 }

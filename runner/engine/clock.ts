@@ -1,4 +1,5 @@
-import type { Cancellation } from './cancellation.ts';
+import { Cancellation } from './cancellation.ts';
+import type { Failure } from './failure.ts';
 
 /**
  * Everything that a flow can notice of time comes from here, so that tests can skip it and the debugger can hold it.
@@ -46,6 +47,18 @@ export function sleep(clock: Clock, ms: number, cancellation: Cancellation): Pro
       reject(reason);
     });
   });
+}
+
+/** For work that belongs to no run, and so has no step's timeout to end it. */
+export function withDeadline<T>(
+  clock: Clock,
+  ms: number,
+  tooLate: () => Failure,
+  work: (cancellation: Cancellation) => Promise<T>,
+): Promise<T> {
+  const cancellation = new Cancellation();
+  const stopTimer = clock.after(ms, () => cancellation.cancel(tooLate()));
+  return work(cancellation).finally(stopTimer);
 }
 
 /** Lets I/O and timers in, during work that would otherwise never wait. */

@@ -1,4 +1,4 @@
-import { statusMatcher, type Handler } from '../../language/flow/handler.ts';
+import { isOn, statusMatcher, type Handler } from '../../language/flow/handler.ts';
 import { approximate } from '../../language/values/numbers.ts';
 import type { Numeric } from '../../language/values/value.ts';
 import { compileGoto } from '../steps/goto.ts';
@@ -38,7 +38,7 @@ export async function compileHandler(model: Handler, context: CompileContext): P
   function fits({ status, failure }: Ending): boolean {
     if (isStatus && (status === undefined || !isStatus(status))) return false;
     if (!failure) return !on;
-    return on ? on.some((kind) => kind === 'error' || kind === failure.facts.kind) : Boolean(retry && isStatus);
+    return on ? isOn(model, failure.facts.kind) : Boolean(retry && isStatus);
   }
 
   return {

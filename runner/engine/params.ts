@@ -10,7 +10,7 @@ import { isList, isNumber, toText, type Value } from '../../language/values/valu
 import type { CompileContext, Compiled } from './context.ts';
 import type { Frame } from './frame.ts';
 
-export type ParamPlace = NonNullable<Param['from']>;
+type ParamPlace = NonNullable<Param['from']>;
 
 /** Where params are read: a request, a step's result, or a caller. */
 export interface ParamSource {

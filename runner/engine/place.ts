@@ -6,7 +6,7 @@ import { SetupError } from './failure.ts';
 const linesOfFile = new WeakMap<SourceFile, Lines>();
 
 /** Where a span starts, counted from 1. */
-export function positionOf(file: SourceFile, span: Span): { line: number; column: number } {
+export function positionOf(file: SourceFile, span: Pick<Span, 'start'>): { line: number; column: number } {
   const lines = linesOfFile.get(file) ?? new Lines(file.text);
   linesOfFile.set(file, lines);
   const { line, column } = lines.positionAt(span.start);

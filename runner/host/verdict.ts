@@ -1,5 +1,6 @@
 import type { Project } from '../../language/project/project.ts';
 import { checkProject } from '../../language/rules/check.ts';
+import { counted } from '../../language/wording.ts';
 import { findingsOf, type Finding } from './finding.ts';
 
 /** What stands between a project and running it. */
@@ -33,8 +34,7 @@ export class BlockedError extends Error {
   readonly verdict: Verdict;
 
   constructor(verdict: Verdict) {
-    const { length } = verdict.errors;
-    super(`The project has ${length} ${length === 1 ? 'error' : 'errors'}.`);
+    super(`The project has ${counted(verdict.errors.length, 'error')}.`);
     this.verdict = verdict;
   }
 }

@@ -5,7 +5,8 @@ import { fieldOf } from '../../language/values/objects.ts';
 import { toText } from '../../language/values/value.ts';
 import { decodeBody } from '../codecs/decode.ts';
 import { httpUrl, type Call } from '../connectors/http/call.ts';
-import { Cancellation } from '../engine/cancellation.ts';
+import type { Cancellation } from '../engine/cancellation.ts';
+import { withDeadline } from '../engine/clock.ts';
 import { asFailure, downstreamFailure, SetupError } from '../engine/failure.ts';
 import { attempt, type MaybePromise } from '../engine/maybe-promise.ts';
 import { basicCredentials, type AuthContext } from './inbound-auth.ts';
@@ -50,11 +51,12 @@ export class Tokens {
     const { clock } = this.#context;
     const askedAt = clock.now();
     // The fetch is shared, so no one caller's timeout may end it.
-    const deadline = new Cancellation();
-    const stopTimer = clock.after(fetchTimeout, () =>
-      deadline.cancel(downstreamFailure('connection', 'The token server did not answer in time.')),
+    const { status, body: bytes } = await withDeadline(
+      clock,
+      fetchTimeout,
+      () => downstreamFailure('connection', 'The token server did not answer in time.'),
+      (deadline) => this.#send(this.#call, deadline),
     );
-    const { status, body: bytes } = await this.#send(this.#call, deadline).finally(stopTimer);
     const body = await attempt(
       () => decodeBody(bytes, { contentType: 'application/json' }),
       (value) => value,

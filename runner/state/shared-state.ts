@@ -4,8 +4,8 @@ import { limits } from '../../language/limits.ts';
 import { toText, type Value } from '../../language/values/value.ts';
 import type { Connection } from '../connectors/connection.ts';
 import type { Database, SqlResult } from '../connectors/sql/database.ts';
-import { Cancellation } from '../engine/cancellation.ts';
-import { systemClock } from '../engine/clock.ts';
+import type { Cancellation } from '../engine/cancellation.ts';
+import { systemClock, withDeadline } from '../engine/clock.ts';
 import { Failure, messageOf, timedOut } from '../engine/failure.ts';
 import type { Log } from '../engine/log.ts';
 
@@ -106,16 +106,12 @@ export class SharedState implements Connection {
   }
 
   #query(statement: readonly SqlPart[]): Promise<SqlResult> {
-    const cancellation = new Cancellation();
-    const stopTimer = systemClock.after(queryTimeout, () =>
-      cancellation.cancel(timedOut('The state database did not answer.')),
-    );
     // MySQL takes copies that race for one row to be deadlocked, and undoes the statements of all but one.
-    const run = (): Promise<SqlResult> =>
+    const run = (cancellation: Cancellation): Promise<SqlResult> =>
       this.#database.query(statement, { cancellation, suspended: [] }).catch((error: unknown) => {
-        if (/deadlock/i.test(messageOf(error))) return run();
+        if (/deadlock/i.test(messageOf(error))) return run(cancellation);
         throw error;
       });
-    return run().finally(stopTimer);
+    return withDeadline(systemClock, queryTimeout, () => timedOut('The state database did not answer.'), run);
   }
 }

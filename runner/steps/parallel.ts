@@ -1,4 +1,5 @@
 import type { Value, ValueObject } from '../../language/values/value.ts';
+import { counted } from '../../language/wording.ts';
 import { breathe } from '../engine/clock.ts';
 import type { Runnable } from '../engine/exit.ts';
 import { asFailure, internalFailure, type Failure } from '../engine/failure.ts';
@@ -92,10 +93,6 @@ export function concluded(
   if (!first) return whole;
   if (maxFailures !== 'all' && failed.length > maxFailures)
     return new FailedResult(whole, first.failure.with({ byHandler: undefined }));
-  frame.logFailure(
-    'warn',
-    `Going on after ${failed.length} tolerated ${failed.length === 1 ? 'failure' : 'failures'}, the first`,
-    first.failure,
-  );
+  frame.logFailure('warn', `Going on after ${counted(failed.length, 'tolerated failure')}, the first`, first.failure);
   return whole;
 }

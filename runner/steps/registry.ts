@@ -7,7 +7,7 @@ import { compileGoto } from './goto.ts';
 import { compileStop } from './stop.ts';
 
 /** A kind's module loads only when a flow uses it. */
-const implementations: { [Kind in StepKindName]?: () => MaybePromise<{ compile: CompileWork<Kind> }> } = {
+const implementations: { [Kind in StepKindName]: () => MaybePromise<{ compile: CompileWork<Kind> }> } = {
   cache: () => import('./cache.ts'),
   call: () => import('./call.ts'),
   choose: () => import('./choose.ts'),
@@ -16,6 +16,9 @@ const implementations: { [Kind in StepKindName]?: () => MaybePromise<{ compile: 
   http: () => import('./http.ts'),
   jose: () => import('./jose.ts'),
   log: () => import('./log.ts'),
+  notImported: () => {
+    throw new SetupError('A notImported step cannot be run.');
+  },
   publish: () => import('./publish.ts'),
   split: () => import('./split.ts'),
   sql: () => import('./sql.ts'),
@@ -30,7 +33,6 @@ export async function compileWork<Kind extends StepKindName>(
   context: CompileContext,
 ): Promise<Work> {
   const fields = step[kind];
-  const implementation = await implementations[kind]?.();
-  if (!implementation || fields === undefined) throw new SetupError(`A ${kind} step cannot be run.`);
-  return implementation.compile(fields, context, step);
+  if (fields === undefined) throw new SetupError(`A ${kind} step cannot be run.`);
+  return (await implementations[kind]()).compile(fields, context, step);
 }

@@ -5,7 +5,7 @@ import type { Recording } from './recording.ts';
 import type { VirtualClock } from './virtual-clock.ts';
 
 /** A test's flows did not come to rest. */
-export class Restless extends Error {}
+class Restless extends Error {}
 
 /** Drives a test's virtual clock. */
 export class Driver {

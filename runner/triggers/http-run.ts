@@ -27,8 +27,7 @@ export async function httpRunner(flow: CompiledFlow): Promise<(request: FlowRequ
         );
         if (!(claimed instanceof Uint8Array)) return void (claim = claimed);
         frame.log('info', 'The request is a duplicate, and gets the stored response without a run.');
-        // A queue trigger of the same name may have left a key with no response.
-        return claimed.length > 0 ? unpackReply(claimed) : { status: 204, headers: {}, body: undefined };
+        return unpackReply(claimed);
       },
     });
     const { frame, failure, reply } = outcome;

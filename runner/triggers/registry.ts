@@ -2,8 +2,11 @@ import type { TriggerKindName } from '../../language/flow/trigger.ts';
 import type { Generation } from '../engine/generation.ts';
 import type { PrepareTriggers, Triggers } from './triggers.ts';
 
+/** The deployment itself runs the start-up flows. */
+type OpenedKind = Exclude<TriggerKindName, 'startup'>;
+
 /** In the order of opening. A kind's module loads only when a flow uses it. */
-const implementations: { [Kind in TriggerKindName]?: () => Promise<{ prepare: PrepareTriggers }> } = {
+const implementations: Record<OpenedKind, () => Promise<{ prepare: PrepareTriggers }>> = {
   queue: () => import('./queue.ts'),
   topic: () => import('./queue.ts'),
   input: () => import('../enactor/input.ts'),
@@ -16,10 +19,11 @@ export async function prepareTriggers(
   without: readonly TriggerKindName[] = [],
 ): Promise<Triggers[]> {
   const prepared: Triggers[] = [];
-  for (const kind of Object.keys(implementations) as TriggerKindName[]) {
+  for (const kind of Object.keys(implementations) as OpenedKind[]) {
     const flows = [...generation.flows.values()].filter((flow) => flow.model.trigger?.[kind]);
-    const implementation = flows.length > 0 && !without.includes(kind) ? await implementations[kind]?.() : undefined;
-    if (implementation) prepared.push(await implementation.prepare(flows, generation));
+    if (flows.length === 0 || without.includes(kind)) continue;
+    const { prepare } = await implementations[kind]();
+    prepared.push(await prepare(flows, generation));
   }
   if (generation.project.estate) {
     prepared.unshift(await (await import('../enactor/queue-connectors.ts')).prepareQueueConnectors(generation));

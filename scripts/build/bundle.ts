@@ -4,7 +4,7 @@ import { build, type BuildOptions, type Metafile } from 'esbuild';
 import { readIfPresent, writeIfChanged } from '../files.ts';
 import { dist, findFiles, root } from '../paths.ts';
 
-export const cacheFolder = path.join(dist, '.cache');
+const cacheFolder = path.join(dist, '.cache');
 
 export const forNode = {
   platform: 'node',

@@ -9,7 +9,7 @@ const importPrefix = 'library:';
 /** Optional native add-ons. Their packages work without them, and the .vsix holds no native code. */
 const addOns = ['*.node', 'cpu-features', 'pg-native', 'bufferutil', 'utf-8-validate'];
 
-export function packageOf(specifier: string): string {
+function packageOf(specifier: string): string {
   return specifier.split('/', specifier.startsWith('@') ? 2 : 1).join('/');
 }
 

@@ -8,7 +8,7 @@ import { childrenOf, type Expression } from '../../language/expression/syntax.ts
 import { typeLabel, unknownType, type Type } from '../../language/expression/types.ts';
 import { flow as flowShape, stepsOf } from '../../language/flow/flow.ts';
 import { enclosing } from '../../language/flow/model.ts';
-import { namePattern } from '../../language/flow/shape.ts';
+import { isName } from '../../language/flow/names.ts';
 import { variablesAt, type Variable } from '../../language/rules/scope.ts';
 import { touches } from '../../language/source/span.ts';
 import { describeFunction, describeVariable } from '../symbols/describe.ts';
@@ -121,9 +121,7 @@ function fieldsOfType(type: Type): Suggestion[] {
 }
 
 function field(label: string, detail?: string, documentation?: string): Suggestion {
-  const inBrackets = new RegExp(namePattern).test(label)
-    ? {}
-    : { text: `['${label.replace(/['\\]/g, '\\$&')}']`, reachesBack: 1 };
+  const inBrackets = isName(label) ? {} : { text: `['${label.replace(/['\\]/g, '\\$&')}']`, reachesBack: 1 };
   return { label, kind: 'field', detail, documentation, ...inBrackets };
 }
 

@@ -6,7 +6,7 @@ import { triggerKinds } from '../../language/flow/trigger.ts';
 import type { YamlEntry, YamlNode } from '../../language/source/yaml-tree.ts';
 import { describeField, withKey } from '../symbols/describe.ts';
 import { alternativesOf, fieldsOf } from '../syntax/shapes.ts';
-import { snippetOf, type Margin } from './snippets.ts';
+import { asSnippetText, snippetOf, type Margin } from './snippets.ts';
 import type { Suggestion } from './suggestion.ts';
 
 export interface KeyPlace {
@@ -58,7 +58,7 @@ export function opening(
   if (!container) return { text: `${key}: ` };
   if (margin) return { text: `${key}:${margin.newLine}${margin.unit}${container === 'list' ? '- ' : ''}` };
   const snippet = container === 'list' ? ': [$0]' : ': { $0 }';
-  return { text: `${key}: `, snippet: key.replace(/[$}\\]/g, '\\$&') + snippet };
+  return { text: `${key}: `, snippet: asSnippetText(key) + snippet };
 }
 
 /** Whole entries for a map whose keys the user names: one for each type of connector, or each trigger of a flow. */

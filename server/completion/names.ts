@@ -7,6 +7,7 @@ import { kindOf, type Step } from '../../language/flow/step.ts';
 import { paramsOf, type Project } from '../../language/project/project.ts';
 import { reachOf } from '../../language/rules/model/goto-target.ts';
 import { queueAt } from '../../language/rules/model/queues.ts';
+import { touches } from '../../language/source/span.ts';
 import { escaped, triggerLabel } from '../symbols/describe.ts';
 import { calleeOf, testedFlow } from '../symbols/resolve.ts';
 import type { Question, Suggestion } from './suggestion.ts';
@@ -90,7 +91,7 @@ function addresses({ uses, to }: Extract<NameRole, { to: string }>, { project, f
   const found = project.files.flatMap(({ names, path }) =>
     names.flatMap((site) => {
       const { role, node, owner } = site;
-      const isHere = path === file.path && node.start <= offset && offset <= node.end;
+      const isHere = path === file.path && touches(node, offset);
       if (!('to' in role) || role.uses !== uses || isHere || (to === 'send' && /[*#]/.test(site.name))) return [];
       const flow = enclosing(owner, flowShape);
       const detail = flow && `${role.to === 'receive' ? 'consumed by' : 'sent to by'} ${nameOf(flow)}`;

@@ -14,7 +14,7 @@ export interface Margin {
   readonly unit: string;
 }
 
-const asSnippetText = (text: string) => text.replace(/[$}\\]/g, '\\$&');
+export const asSnippetText = (text: string) => text.replace(/[$}\\]/g, '\\$&');
 
 /** Whole YAML to insert, with a tab stop on each of its values, and on its first key if the user is to name it. */
 export function snippetOf(label: string, shape: Shape, yaml: string, margin: Margin, isNamed = false): Suggestion {

@@ -2,6 +2,7 @@ import type { InlineValue, Position } from 'vscode-languageserver';
 import { childrenOf, freeVariables, type Expression } from '../../language/expression/syntax.ts';
 import { isStep, partsOfFlow, spanOfPart } from '../../language/flow/parts.ts';
 import type { ExpressionSite } from '../../language/flow/read.ts';
+import { flowsIn } from '../../language/project/parsed-file.ts';
 import { offsetInScalar, spanInScalar } from '../../language/source/scalar-offsets.ts';
 import { touches, type Span } from '../../language/source/span.ts';
 import type { Cursor } from '../feature.ts';
@@ -32,7 +33,7 @@ function innermost(parts: readonly Expression[], at: number): Expression | undef
 export function inlineValues(context: FileContext, stoppedAt: Position): InlineValue[] {
   const { file, document } = context;
   const offset = document.offsetAt(stoppedAt);
-  const flow = file.kind === 'flow' && file.model?.flows?.find(({ value }) => touches(spanOfPart(value), offset));
+  const flow = flowsIn(file).find(({ value }) => touches(spanOfPart(value), offset));
   if (!flow) return [];
   const parts = partsOfFlow(flow.value).map((part) => ({ ...spanOfPart(part), part }));
   const stopped = parts.findLast((each) => touches(each, offset))!;

@@ -1,5 +1,6 @@
 import { nameOf, spanOf, type ModelNode } from '../../language/flow/model.ts';
 import { fileKindOf } from '../../language/project/membership.ts';
+import { flowsIn, testsIn } from '../../language/project/parsed-file.ts';
 import { atCursor, inFile, type Feature } from '../feature.ts';
 import type { Document } from '../workspace/document.ts';
 import { whenQuiet } from '../workspace/when-quiet.ts';
@@ -12,7 +13,7 @@ export const running: Feature = (server) => {
   connection.onRequest(
     'millrace/flows',
     inFile(server, ({ document, file, project }): FlowsOfFile => {
-      const flows = (file.kind === 'flow' && file.model?.flows) || [];
+      const flows = flowsIn(file);
       return {
         flows: flows.filter(({ value }) => !value.exclude).map(({ value }) => named(value, document)),
         project: [project.folder, ...project.files.map(({ path }) => path)],
@@ -46,7 +47,7 @@ function testFiles(workspace: Workspace): TestFile[] {
     files.flatMap((file) => {
       const document = workspace.document(file.path);
       if (file.kind !== 'test' || !document) return [];
-      const tests = (file.model?.tests ?? []).map(({ value }) => named(value, document));
+      const tests = testsIn(file).map(({ value }) => named(value, document));
       return { uri: document.uri, project: files[0]!.path, tests };
     }),
   );

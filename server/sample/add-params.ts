@@ -1,8 +1,10 @@
 import { isKeyword } from '../../language/expression/syntax.ts';
 import { flow as flowShape, type Flow } from '../../language/flow/flow.ts';
 import { enclosing } from '../../language/flow/model.ts';
+import { freeName } from '../../language/flow/names.ts';
 import { kindOf, step as stepShape, stepKinds, type Step } from '../../language/flow/step.ts';
 import { FormatError } from '../../language/formats/error.ts';
+import { flowsIn } from '../../language/project/parsed-file.ts';
 import { paramsOf } from '../../language/project/project.ts';
 import { variablesAt } from '../../language/rules/scope.ts';
 import { plainValue } from '../../language/source/plain-scalar.ts';
@@ -28,7 +30,7 @@ export function addParams(cursor: Cursor, sample: string): TextEdit[] {
   const taken = new Set(variablesAt(project, file, Math.max(offset, holder.$node.start)).map(({ name }) => name));
   const lines = readSample(sample)
     .filter(({ path }) => !read.has(path))
-    .map((param) => declaration(param, freeName(param.keys, taken)));
+    .map((param) => declaration(param, takeName(param.keys, taken)));
   if (lines.length === 0) throw new EditRefused('The sample has no value that is not a param already.');
   return insertion(new Layout(file.document), holder.$node, lines);
 }
@@ -39,7 +41,7 @@ function holderAt({ file, offset }: Cursor): Flow | Step | undefined {
   const step = enclosing(owner, stepShape);
   const kind = step && kindOf(step);
   if (kind && stepKinds[kind].paramsFrom) return step;
-  const flows = (file.kind === 'flow' && file.model?.flows) || [];
+  const flows = flowsIn(file);
   return enclosing(owner, flowShape) ?? (flows.findLast(({ key }) => key.start <= offset) ?? flows[0])?.value;
 }
 
@@ -54,13 +56,11 @@ function readSample(sample: string): SampleParam[] {
 }
 
 /** The last key, with as many of the keys before it as make the name its own. */
-function freeName(keys: readonly string[], taken: Set<string>): string {
+function takeName(keys: readonly string[], taken: Set<string>): string {
   const own = keys.filter((key) => key !== '#text');
   const candidates = own.map((_, count) => camelCase(own.slice(-count - 1)));
   const isFree = (name: string) => !taken.has(name) && !isKeyword(name) && plainValue(name) === name;
-  const stem = candidates.at(-1) ?? 'items';
-  let name = candidates.find(isFree) ?? stem;
-  for (let number = 2; !isFree(name); number++) name = `${stem}${number}`;
+  const name = candidates.find(isFree) ?? freeName(candidates.at(-1) ?? 'items', (each) => !isFree(each));
   taken.add(name);
   return name;
 }

@@ -27,7 +27,7 @@ export function escaped(text: string): string {
 }
 
 /** Whether YAML must stand on the lines below its key. */
-export function isBlock(yaml: string): boolean {
+function isBlock(yaml: string): boolean {
   return /^(?:- |[\w-]+:(?:\s|$))/.test(yaml);
 }
 
@@ -36,7 +36,7 @@ export function withKey(key: string, yaml: string): string {
 }
 
 /** What a field takes, where its description leaves that open. */
-export function takes(declared: Shape): string | undefined {
+function takes(declared: Shape): string | undefined {
   const isTold = ({ form }: Shape) => ['choice', 'integer', 'duration', 'size', 'boolean', 'number'].includes(form);
   const scalars = alternativesOf(declared).filter(isTold);
   return declared.expected ?? (scalars.length > 0 ? scalars.map(expectation).join(', or ') : undefined);

@@ -5,7 +5,7 @@ import { placeOfParam } from '../../language/flow/params.ts';
 import type { ExpressionSite, NameSite, Site } from '../../language/flow/read.ts';
 import type { NameRole } from '../../language/flow/shape.ts';
 import { capturesOf } from '../../language/flow/triggers/http.ts';
-import type { ParsedFile } from '../../language/project/parsed-file.ts';
+import { flowsIn, testsIn, type ParsedFile } from '../../language/project/parsed-file.ts';
 import { queueAt } from '../../language/rules/model/queues.ts';
 import { spanInScalar } from '../../language/source/scalar-offsets.ts';
 import { touches, type Span } from '../../language/source/span.ts';
@@ -71,8 +71,8 @@ class Collector {
     const file = this.#file;
     for (const site of file.names) this.#name(site);
     for (const site of file.expressions) for (const each of site.expressions) this.#expression(site, each, []);
-    if (file.kind === 'flow') for (const { value } of file.model?.flows ?? []) this.#captures(value);
-    for (const { value: test } of (file.kind === 'test' && file.model?.tests) || []) {
+    for (const { value } of flowsIn(file)) this.#captures(value);
+    for (const { value: test } of testsIn(file)) {
       this.#keys(test.expect, 'variables');
       for (const request of test.requests ?? [test.request]) this.#keys(request, 'path');
     }

@@ -1,12 +1,12 @@
 import { builtInConnectors } from '../../language/flow/connector.ts';
 import type { Flow } from '../../language/flow/flow.ts';
 import { isWritten } from '../../language/flow/model.ts';
+import { isName } from '../../language/flow/names.ts';
 import { placeOfParam } from '../../language/flow/params.ts';
-import { namePattern } from '../../language/flow/shape.ts';
 import { capturesOf } from '../../language/flow/triggers/http.ts';
 import { defaultDeadLetter } from '../../language/flow/triggers/queue.ts';
-import { parseFile, type ParsedFile } from '../../language/project/parsed-file.ts';
-import { createProject, paramsOf, type Project } from '../../language/project/project.ts';
+import type { ParsedFile } from '../../language/project/parsed-file.ts';
+import { paramsOf, rewritten, type Project } from '../../language/project/project.ts';
 import { checkProject } from '../../language/rules/check.ts';
 import { plainValue } from '../../language/source/plain-scalar.ts';
 import { applyEdits, type TextEdit } from '../../language/source/span.ts';
@@ -58,7 +58,7 @@ function refuseBadName(mention: Mention, name: string): void {
   if (isBuiltInConnector(mention, name)) throw new EditRefused(`\`${name}\` would replace the built-in connector.`);
   if (isAddress(mention)) {
     if (!/^[\p{L}\p{N}_][\p{L}\p{N}_./*#-]*$/u.test(name)) throw new EditRefused('Use letters, digits and . _ - /');
-  } else if (!new RegExp(namePattern).test(name)) {
+  } else if (!isName(name)) {
     throw new EditRefused('A name has letters, digits and _, and starts with no digit.');
   }
 }
@@ -127,16 +127,12 @@ function pin({ name, role, file, start }: Mention): FileEdit[] {
 /** Tries the edits out, which finds every way that the new name could clash: taken, reserved, hidden or passed on. */
 function refuseClash(tied: readonly Mention[], name: string, edits: readonly FileEdit[], project: Project): void {
   const byFile = Map.groupBy(edits, ({ file }) => file);
-  const files = project.files.map((file) => {
-    const own = byFile.get(file.path);
-    return own ? parseFile(file.kind, { path: file.path, text: applyEdits(file.text, own) }) : file;
-  });
-  const after = createProject(project.folder, files, project.environment);
+  const after = rewritten(project, ({ path, text }) => applyEdits(text, byFile.get(path) ?? []));
 
   const { file, end } = tied[0]!;
   const earlier = byFile.get(file.path)?.filter((edit) => edit.start < end) ?? [];
   const moved = earlier.reduce((offset, edit) => offset + edit.text.length - (edit.end - edit.start), end);
-  const renamed = mentionAt(files[project.files.indexOf(file)]!, moved);
+  const renamed = mentionAt(after.files[project.files.indexOf(file)]!, moved);
   if (renamed?.name !== name || tiedMentions(renamed, after).length !== tied.length) {
     throw new EditRefused(`\`${name}\` is already in use there. Choose another name.`);
   }

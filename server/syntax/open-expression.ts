@@ -2,7 +2,7 @@ import type { ParsedFile } from '../../language/project/parsed-file.ts';
 import { alternativesOf } from './shapes.ts';
 import type { Slot } from './slot.ts';
 
-export interface OpenBracket {
+interface OpenBracket {
   readonly closer: string;
   /** The function, if the bracket opens a call. */
   readonly callee: string | undefined;

@@ -1,4 +1,5 @@
-import type { ExpressionOf, Range } from '../syntax.ts';
+import type { Span } from '../../source/span.ts';
+import type { ExpressionOf } from '../syntax.ts';
 import { paramAt, wrongArgument, type FunctionDeclaration, type Parameter } from './declaration.ts';
 
 /** A parameter as a signature shows it, such as `places?: integer`. */
@@ -15,7 +16,7 @@ export function signatureOf({ name, params, result }: FunctionDeclaration): stri
 export function callProblem(
   declaration: FunctionDeclaration,
   call: ExpressionOf<'call'>,
-): (Range & { readonly message: string }) | undefined {
+): (Span & { readonly message: string }) | undefined {
   const { name, params } = declaration;
   const least = params.filter((param) => !param.optional).length;
   const most = params.at(-1)?.repeats ? Infinity : params.length;

@@ -42,7 +42,7 @@ interface Arguments {
   function: Callback;
 }
 
-export type ParameterType = keyof Arguments;
+type ParameterType = keyof Arguments;
 
 export interface Parameter {
   readonly name: string;

@@ -1,6 +1,6 @@
 import type { Shape } from '../shape.ts';
 
-export interface ResultField {
+interface ResultField {
   readonly type: 'text' | 'integer' | 'list' | 'object' | 'bytes' | 'any';
   readonly description: string;
 }

@@ -1,4 +1,5 @@
 import { spanOf } from '../../flow/model.ts';
+import { freeName } from '../../flow/names.ts';
 import { changeTo } from '../fixes.ts';
 import { declaredKind } from '../model/summary.ts';
 import type { Rule } from '../rule.ts';
@@ -20,11 +21,12 @@ export const duplicateName: Rule = {
       if (id === undefined) continue;
       const at = spanOf(step, 'id');
       if (seen.has(id)) {
-        report('duplicate-name', at, `Another step of this flow has the id \`${id}\`. Rename one.`, () => {
-          let number = 2;
-          while (steps.some((each) => each.id === `${id}${number}`)) number++;
-          return [changeTo(`${id}${number}`, at)];
-        });
+        report('duplicate-name', at, `Another step of this flow has the id \`${id}\`. Rename one.`, () => [
+          changeTo(
+            freeName(id, (name) => steps.some((each) => each.id === name)),
+            at,
+          ),
+        ]);
       }
       seen.add(id);
     }

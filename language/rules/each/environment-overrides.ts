@@ -2,6 +2,7 @@ import { connectorTypes, type ConnectorOverride, type ConnectorTypeName } from '
 import { isWritten } from '../../flow/model.ts';
 import { summaryOf } from '../../flow/read.ts';
 import { missingField, unknownField } from '../../flow/shape-problems.ts';
+import { environmentsIn } from '../../project/parsed-file.ts';
 import { changeTo } from '../fixes.ts';
 import { nearest, suggestion } from '../nearest.ts';
 import type { FileContext, Rule } from '../rule.ts';
@@ -10,7 +11,7 @@ import type { FileContext, Rule } from '../rule.ts';
 export const environmentOverrides: Rule = {
   file(context) {
     const { file, ask, report } = context;
-    for (const { value: environment } of (file.kind === 'project' && file.model?.environments) || []) {
+    for (const { value: environment } of environmentsIn(file)) {
       for (const { name, value } of environment.connectors ?? []) checkConnector(context, name, value);
       for (const { name, key } of environment.constants ?? []) {
         if (ask('declaredIn', `constant ${name}`) || ask('isInDoubt', name)) continue;

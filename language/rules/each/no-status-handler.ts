@@ -1,3 +1,4 @@
+import { isOn } from '../../flow/handler.ts';
 import type { ModelNode } from '../../flow/model.ts';
 import { insertItem } from '../../source/yaml-edit.ts';
 import { pathTo } from '../../source/yaml-path.ts';
@@ -25,8 +26,6 @@ export const noStatusHandler: Rule = {
 function isHandled(model: ModelNode | undefined): boolean {
   if (!model) return false;
   const handles =
-    isStep(model) &&
-    (model.async ||
-      model.handlers?.some(({ status, on }) => status || on?.includes('status') || on?.includes('error')));
+    isStep(model) && (model.async || model.handlers?.some((handler) => handler.status || isOn(handler, 'status')));
   return handles || isHandled(model.$parent);
 }

@@ -1,5 +1,6 @@
 import { spanOf } from '../../flow/model.ts';
 import { capturesOf } from '../../flow/triggers/http.ts';
+import { testsIn } from '../../project/parsed-file.ts';
 import type { Span } from '../../source/span.ts';
 import { changeTo, setUnder } from '../fixes.ts';
 import { nearest, suggestion, ticked } from '../nearest.ts';
@@ -34,7 +35,7 @@ export const pathParamMismatch: Rule = {
     }
   },
   file({ file, ask, report }) {
-    for (const { value: test } of (file.kind === 'test' && file.model?.tests) || []) {
+    for (const { value: test } of testsIn(file)) {
       const path = ask('flow', test.flow)?.path;
       if (path === undefined || path.includes('${')) continue;
       const captures = capturesOf(path);

@@ -1,6 +1,8 @@
 import type { QuickFix } from '../../diagnostic.ts';
 import { namesKeyFile } from '../../flow/auth.ts';
 import { nameOf, type ModelNode } from '../../flow/model.ts';
+import { isSurelySecretName } from '../../flow/secret-name.ts';
+import { environmentsIn } from '../../project/parsed-file.ts';
 import type { Project } from '../../project/project.ts';
 import { envLine } from '../../source/env-line.ts';
 import type { Span } from '../../source/span.ts';
@@ -9,19 +11,17 @@ import { toText } from '../../values/value.ts';
 import { replaceInScalar } from '../fixes.ts';
 import type { FileContext, Rule } from '../rule.ts';
 
-/** Narrower than the names whose values are masked, since `tokenUrl` or `Idempotency-Key` is no cause for a warning. */
-const secretName = /(?:password|passwd|passphrase|secret|token|api[-_]?key|authorization)$/i;
 const passwordInUrl = /^([a-z][\w+.-]*:\/\/[^/:@]*:)([^/@]+)@/i;
 
 export const plainSecret: Rule = {
   file(context) {
     const { file } = context;
     if (file.kind === 'test' || !file.model) return;
-    const environments = (file.kind === 'project' && file.model.environments) || [];
+    const environments = environmentsIn(file);
     for (const { name: prefix, value: part } of [{ name: '', value: file.model }, ...environments]) {
       for (const { name, value } of part.connectors ?? []) checkFields(context, value, `${prefix}_${name}`);
       for (const { name, value } of part.constants ?? [])
-        if (secretName.test(name)) check(context, value.node, `${prefix}_${name}`);
+        if (isSurelySecretName(name)) check(context, value.node, `${prefix}_${name}`);
     }
     for (const { name, value } of file.model.auth ?? []) checkFields(context, value, name);
   },
@@ -43,7 +43,8 @@ function checkFields(context: FileContext, model: ModelNode, prefix: string): vo
     if (shape.secret) check(context, node, `${prefix}_${field}`);
     else if (shape.form === 'object' && inner) checkFields(context, inner, `${prefix}_${field}`);
     else if (field === 'headers' && node.kind === 'map') {
-      for (const { name, value } of node.entries) if (secretName.test(name)) check(context, value, `${prefix}_${name}`);
+      for (const { name, value } of node.entries)
+        if (isSurelySecretName(name)) check(context, value, `${prefix}_${name}`);
     } else if (field === 'url' && node.kind === 'scalar') {
       const [, before, password] = passwordInUrl.exec(toText(node.value)) ?? [];
       if (before && password)

@@ -1,9 +1,7 @@
 import { spanOf } from '../../flow/model.ts';
-import { namePattern } from '../../flow/shape.ts';
+import { isName } from '../../flow/names.ts';
 import { capturesOf } from '../../flow/triggers/http.ts';
 import type { Rule } from '../rule.ts';
-
-const isName = new RegExp(namePattern);
 
 export const routePath: Rule = {
   flow({ flow, report }) {
@@ -15,7 +13,7 @@ export const routePath: Rule = {
 
 function faultOf(path: string): string | undefined {
   const captures = capturesOf(path);
-  const notAName = captures.find((name) => !isName.test(name));
+  const notAName = captures.find((name) => !isName(name));
   const twice = captures.find((name, index) => captures.indexOf(name) < index);
   if (notAName) return `\`${notAName}\` is not a name. Use letters, digits and _, and start with no digit.`;
   if (twice) return `The path captures \`{${twice}}\` twice. Rename one.`;

@@ -1,4 +1,4 @@
-import { statusMatcher, type Handler } from '../../flow/handler.ts';
+import { isOn, statusMatcher, type Handler } from '../../flow/handler.ts';
 import { removeUnder } from '../fixes.ts';
 import { headOf } from '../model/file-view.ts';
 import type { Rule } from '../rule.ts';
@@ -24,8 +24,7 @@ export const shadowedHandler: Rule = {
 
 function covers(earlier: Handler, later: Handler): boolean {
   if (earlier.when && conditionOf(earlier) !== conditionOf(later)) return false;
-  const { on } = earlier;
-  if (on ? !later.on?.every((kind) => on.includes('error') || on.includes(kind)) : later.on) return false;
+  if (earlier.on ? !later.on?.every((kind) => isOn(earlier, kind)) : later.on) return false;
   if (!earlier.status) return true;
   const matches = statusMatcher(earlier.status);
   return later.status !== undefined && later.status.flatMap(statusesIn).every(matches);

@@ -1,7 +1,7 @@
 import { namedType, objectType, unknownType, type Type } from '../../expression/types.ts';
 import { failureKinds } from '../../flow/handler.ts';
 
-export interface Member {
+interface Member {
   readonly type: string;
   readonly description: string;
 }

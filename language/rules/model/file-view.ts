@@ -4,8 +4,8 @@ import type { Handler } from '../../flow/handler.ts';
 import type { ModelNode } from '../../flow/model.ts';
 import type { ExpressionSite, NameSite } from '../../flow/read.ts';
 import type { Step } from '../../flow/step.ts';
-import type { ParsedFile } from '../../project/parsed-file.ts';
-import type { Span } from '../../source/span.ts';
+import { flowsIn, type ParsedFile } from '../../project/parsed-file.ts';
+import { touches, type Span } from '../../source/span.ts';
 
 export interface Read {
   readonly site: ExpressionSite;
@@ -51,11 +51,11 @@ export function holds(span: Span, offset: number): boolean {
 }
 
 export function flowAt(view: FileView, offset: number): FlowView | undefined {
-  return view.flows.findLast(({ span }) => span.start <= offset && offset <= span.end);
+  return view.flows.findLast(({ span }) => touches(span, offset));
 }
 
 function createView(file: ParsedFile): FileView {
-  const entries = (file.kind === 'flow' && file.model?.flows) || [];
+  const entries = flowsIn(file);
   const flows = entries.filter(({ value }) => !value.exclude).map(({ name, key, value }) => flowView(name, key, value));
   const excluded = [
     ...entries.filter(({ value }) => value.exclude).map(({ value }) => value.$node),

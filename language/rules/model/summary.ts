@@ -5,7 +5,7 @@ import type { Param } from '../../flow/params.ts';
 import type { NameSite } from '../../flow/read.ts';
 import { kindOf, listsIn, type StepKindName } from '../../flow/step.ts';
 import type { Template } from '../../flow/template.ts';
-import type { ParsedFile } from '../../project/parsed-file.ts';
+import { environmentsIn, flowsIn, type ParsedFile } from '../../project/parsed-file.ts';
 import { viewOf, type FlowView } from './file-view.ts';
 import { consumedBy } from './queues.ts';
 
@@ -23,13 +23,13 @@ export interface Summary {
   readonly flows: readonly FlowFact[];
 }
 
-export interface ConnectorFact {
+interface ConnectorFact {
   readonly name: string;
   readonly type: string;
   readonly environment?: string;
 }
 
-export interface ParamFact {
+interface ParamFact {
   readonly name: string;
   readonly type: string;
   readonly isRequired: boolean;
@@ -51,7 +51,7 @@ export interface FlowFact {
   readonly steps: readonly { readonly id: string; readonly kind: StepKindName | undefined }[];
 }
 
-export const projectWideKinds = ['flow', 'connector', 'auth', 'constant', 'paramSet'] as const;
+const projectWideKinds = ['flow', 'connector', 'auth', 'constant', 'paramSet'] as const;
 export type ProjectWideKind = (typeof projectWideKinds)[number];
 
 export function declaredKind({ role }: NameSite): ProjectWideKind | undefined {
@@ -61,7 +61,7 @@ export function declaredKind({ role }: NameSite): ProjectWideKind | undefined {
 export function summarize(file: ParsedFile): Summary {
   const view = viewOf(file);
   const model = file.kind === 'test' ? undefined : file.model;
-  const environments = (file.kind === 'project' && file.model?.environments) || [];
+  const environments = environmentsIn(file);
   const constants = [model, ...environments.map(({ value }) => value)].flatMap((each) => each?.constants ?? []);
   const live = new Map(view.flows.map((each) => [each.flow, each]));
   return {
@@ -78,11 +78,11 @@ export function summarize(file: ParsedFile): Summary {
     auth: (model?.auth ?? []).map(({ name, value }) => ({ name, type: value.type })),
     constants: constants.map(({ name, value }) => ({ name, type: typeOfConstant(value) })),
     paramSets: (model?.paramSets ?? []).map(({ name, value }) => ({ name, params: value.map(paramFact) })),
-    flows: ((file.kind === 'flow' && file.model?.flows) || []).map((entry) => flowFact(entry, live.get(entry.value))),
+    flows: flowsIn(file).map((entry) => flowFact(entry, live.get(entry.value))),
   };
 }
 
-export function paramFact({ name, value }: Entry<Param>): ParamFact {
+function paramFact({ name, value }: Entry<Param>): ParamFact {
   const isRequired = !value.optional && value.default === undefined && !value.$incomplete;
   return { name, type: value.type, isRequired, from: value.from, path: value.path ?? name };
 }

@@ -1,7 +1,7 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { Refusal } from '../../http/refusal.ts';
 
-export function isLoopback(host: string): boolean {
+function isLoopback(host: string): boolean {
   return /^(?:(?:[\w.-]+\.)?localhost\.?|127(?:\.\d{1,3}){3}|::1|\[::1\])(?::\d+)?$/i.test(host);
 }
 

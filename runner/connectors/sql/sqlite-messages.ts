@@ -1,5 +1,5 @@
 /** A number other than a safe integer, by its spelling. */
-export interface Decimal {
+interface Decimal {
   readonly decimal: string;
 }
 
@@ -19,7 +19,7 @@ export interface SqliteRows {
   readonly count: number;
 }
 
-export interface SqliteError {
+interface SqliteError {
   readonly error: string;
   readonly isConstraint: boolean;
   /** The transaction is not as the runner believes it to be, so the session must end. */

@@ -1,5 +1,5 @@
 /** Where a `?` stands in a statement. */
-export interface Place {
+interface Place {
   readonly offset: number;
   /** The column that it is stored in as it is: by name, or by position if an insert names none. */
   readonly column: string | number | undefined;

@@ -1,5 +1,6 @@
 import { parseFile } from '../../../language/project/parsed-file.ts';
 import { parseYaml } from '../../../language/source/parse-yaml.ts';
+import { isBlank } from '../../../language/source/yaml-tree.ts';
 import { indented } from '../../../language/source/yaml-write.ts';
 import { objectOf } from '../../../language/values/objects.ts';
 import { toText, type ValueObject } from '../../../language/values/value.ts';
@@ -13,7 +14,7 @@ const heading = ['tests:', '  sent:', '    flow: any', '    request:'];
 /** Reads what the user has written for Send Request, by the rules of a flow test's `request`. */
 export function writtenRequest(text: string): TestRequest {
   const { root, problems } = parseYaml(text);
-  if (problems.length === 0 && (!root || (root.kind === 'scalar' && root.value === null))) return undefined;
+  if (problems.length === 0 && isBlank(root)) return undefined;
   const whole = [...heading, ...indented(text.split(/\r?\n/), 6)].join('\n');
   const file = parseFile('test', { path: 'request', text: whole });
   const problem = [...file.document.problems, ...file.problems].find(({ code }) => code !== 'leading-zero');

@@ -1,6 +1,7 @@
 import { withEstate } from '../../../language/enactor/project-estate.ts';
 import { stepsOf } from '../../../language/flow/flow.ts';
 import { nameOf, nodeOf } from '../../../language/flow/model.ts';
+import { freeName } from '../../../language/flow/names.ts';
 import { addressOf } from '../../../language/flow/parts.ts';
 import { kindOf, type Step } from '../../../language/flow/step.ts';
 import { parseFile, type ParsedFile } from '../../../language/project/parsed-file.ts';
@@ -36,7 +37,7 @@ export async function saveAsTest(
   const project = loadProject(flow.model.$file.path, { environment: run.generation.project.environment });
   const { ids, changes: idChanges } = nameSteps([...draft.mocked.keys()], project);
   const file = testFileFor(flow.model.$file.path, project);
-  const title = unused(draft.title, ' ', new Set(project.tests.map(nameOf)));
+  const title = freeName(draft.title, (name) => project.tests.some((test) => nameOf(test) === name), ' ');
 
   let test = await draft.test(ids);
   for (let trial = 1; ; trial++) {
@@ -66,7 +67,7 @@ function nameSteps(steps: readonly Step[], project: Project): { ids: Map<Step, s
       throw new Error('The flow has changed since that run. Run it again, and save the new run.');
     const known = step.id ?? given.get(step.$node);
     if (known !== undefined) return known;
-    const id = unused(nameFor(step), '', taken);
+    const id = freeName(nameFor(step), (name) => taken.has(name));
     taken.add(id);
     given.set(step.$node, id);
     const edits = setValue(file.document, [...path, 'id'], id, Object.keys(step.$shape.fields));
@@ -85,12 +86,6 @@ function nameFor(step: Step): string {
     .match(/(?<=\/)[a-z]{2,}/gi)
     ?.at(-1);
   return word ? `call${word.charAt(0).toUpperCase()}${word.slice(1)}` : `${kindOf(step)}Step`;
-}
-
-function unused(name: string, separator: string, taken: ReadonlySet<string>): string {
-  let free = name;
-  for (let number = 2; taken.has(free); number++) free = `${name}${separator}${number}`;
-  return free;
 }
 
 function testFileFor(flowPath: string, { files }: Project): ParsedFile {
@@ -139,6 +134,6 @@ function without(value: Value, [key, ...rest]: YamlPath): Value {
 }
 
 function asFileEdit({ file, start, end, text }: Change) {
-  const at = (offset: number) => positionOf(file, { start: offset, end: offset });
+  const at = (offset: number) => positionOf(file, { start: offset });
   return { file: file.path, start: at(start), end: at(end), text };
 }
