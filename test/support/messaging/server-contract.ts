@@ -191,27 +191,29 @@ ${accepting('{ connector: local, queue: pay }')}
   });
 }
 
-/** For a connector with `maxMessageSize`. */
-export function refusesOversized(server: () => Transport) {
-  it('refuses a message that is too large before any database commits, and sends the next', async () => {
-    const flows = `
+/** Adds a row and sends the body to the queue in the path, in one transaction. Answers with the number of rows. */
+export const paying = `
 connectors:
   db: { type: sqlite, init: create table paid (n integer) }
 flows:
   pay:
     trigger:
-      http: { method: POST, path: /in }
+      http: { method: POST, path: '/{queue}' }
     transaction: always-begin
     steps:
       - sql: insert into paid values (1)
+      - publish: { queue: '\${queue}' }
       - sql: select count(*) as n from paid
-      - publish: { queue: sized, body: ['\${last.rows[0].n}', '\${request.body}'] }
-    response: { status: 202 }
+    response: { body: '\${last.rows[0].n}' }
 `;
-    const { send, log } = await serveOn({ ...server().settings, maxMessageSize: '2KB' }, flows);
-    assert.equal((await send('/in', { json: 'x'.repeat(3000) })).status, 502);
+
+/** For a connector with `maxMessageSize`. */
+export function refusesOversized(server: () => Transport) {
+  it('refuses a message that is too large before any database commits, and sends the next', async () => {
+    const { send, log } = await serveOn({ ...server().settings, maxMessageSize: '2KB' }, paying);
+    assert.equal((await send('/sized', { json: 'x'.repeat(3000) })).status, 502);
     await logged(log, /broker .* it has 3\d\d\d bytes with its headers, and `maxMessageSize` is 2048/);
-    assert.equal((await send('/in', { json: 'small' })).status, 202);
-    assert.deepEqual((await collect(server(), 'sized', 1)).map(valueIn), [[1, 'small']]);
+    assert.equal((await send('/sized', { json: 'small' })).text, '1');
+    assert.deepEqual((await collect(server(), 'sized', 1)).map(valueIn), ['small']);
   });
 }

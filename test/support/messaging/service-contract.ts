@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import type { Delivery, Message } from '../../../runner/connectors/queue/contract.ts';
 import { closeAll } from '../http.ts';
 import { connectorOn } from './project.ts';
-import { accepting, cable, logged, serveOn } from './server-contract.ts';
+import { accepting, cable, logged, paying, serveOn } from './server-contract.ts';
 import { collect, json, until, valueIn, type Transport } from './transport.ts';
 
 type Service = Transport & { readonly settings: { url: string } };
@@ -57,21 +57,7 @@ export function serviceContract(
     });
 
     it('refuses a message that is too large, or a name that is not allowed, before the database commits', async () => {
-      const flows = `
-connectors:
-  db: { type: sqlite, init: create table paid (n integer) }
-flows:
-  pay:
-    trigger:
-      http: { method: POST, path: '/{queue}' }
-    transaction: always-begin
-    steps:
-      - sql: insert into paid values (1)
-      - publish: { queue: '\${queue}' }
-      - sql: select count(*) as n from paid
-    response: { body: '\${last.rows[0].n}' }
-`;
-      const { send, log } = await serveOn(service().settings, flows);
+      const { send, log } = await serveOn(service().settings, paying);
       assert.equal((await send('/sized', { body: Buffer.alloc(largest + 1, 'x') })).status, 502);
       await logged(log, /Connector broker could not store a message: it has \d+ bytes with its headers, and .* is \d+/);
       assert.equal((await send('/caf%C3%A9', { json: 1 })).status, 502);
