@@ -23,7 +23,7 @@ export async function sendAll(settings: object, name: string, messages: readonly
 export async function receiveAll(settings: object, queue: string, count: number): Promise<Message[]> {
   const connector = await connectorOn({ settings });
   const deliveries: Delivery[] = [];
-  await connector.consume({ queue, prefetch: count, concurrency: 1 }, (delivery) => deliveries.push(delivery));
+  await connector.consume({ queue, prefetch: count, concurrency: count }, (delivery) => deliveries.push(delivery));
   await until(
     () => deliveries.length === count,
     () => `${count} messages on ${queue}; ${deliveries.length} came`,

@@ -101,7 +101,7 @@ class Pubsub implements Service<Entry> {
 
   async read(source: Source, receive: Receive, lost: Lost) {
     const leasing = this.#leasing(this.#subscriptionOf(source.queue, source), this.subscriptionIn(source));
-    return readLeased(leasing, source.prefetch, receive, lost);
+    return readLeased(leasing, source, receive, lost);
   }
 
   depth(queue: string): Promise<null | undefined> {

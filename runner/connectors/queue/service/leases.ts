@@ -1,6 +1,6 @@
 import { allOf } from '../all-of.ts';
 import { PatientBatches, type Batches } from '../batches.ts';
-import type { Consumer, Delivery, Message } from '../contract.ts';
+import type { Consumer, Delivery, Message, Source } from '../contract.ts';
 import { Poller } from '../poller.ts';
 import { picking, waitingNow, type Each, type Lost, type Receive } from './service.ts';
 
@@ -89,7 +89,8 @@ class Leases {
 const handlesOf = (held: readonly { handle: string }[]) => held.map(({ handle }) => handle);
 const extendAt = (seconds: number) => performance.now() + (seconds * 1000) / 3;
 
-export function readLeased(queue: LeasingQueue, prefetch: number, receive: Receive, lost: Lost): Consumer {
+export function readLeased(queue: LeasingQueue, source: Source, receive: Receive, lost: Lost): Consumer {
+  const { prefetch, concurrency } = source;
   const leases = new Leases(queue, fill);
   const { signal } = leases.closing;
   const pulls = new Set<Promise<void>>();
@@ -100,6 +101,8 @@ export function readLeased(queue: LeasingQueue, prefetch: number, receive: Recei
   function fill(): void {
     while (!signal.aborted && pulls.size < pullsWanted && leases.size + asked < prefetch) {
       const count = Math.min(prefetch - leases.size - asked, mostInPull);
+      // A small pull costs as much as a full one, so it is made only when runs would otherwise stand idle.
+      if (count < mostInPull && leases.size + asked >= concurrency) return;
       asked += count;
       const pulling: Promise<void> = queue.pull(count, signal).then((found) => {
         pulls.delete(pulling);

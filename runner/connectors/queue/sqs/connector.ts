@@ -74,13 +74,14 @@ class Sqs implements Service<Entry> {
     else await Promise.all(batches.map((batch) => storeInParts(batch, attempt)));
   }
 
-  async read({ queue, prefetch, isOrdered }: Source, receive: Receive, lost: Lost) {
+  async read(source: Source, receive: Receive, lost: Lost) {
+    const { queue, isOrdered } = source;
     if (isOrdered && !isFifo(queue) && !this.#unordered.has(queue)) {
       this.#unordered.add(queue);
       const { name, log } = this.#context;
       log('warn', `Connector ${name} cannot keep ${queue} in order: SQS does so only for a name that ends in .fifo.`);
     }
-    return readLeased(this.#leasing(this.#urls.get(queue)!), prefetch, receive, lost);
+    return readLeased(this.#leasing(this.#urls.get(queue)!), source, receive, lost);
   }
 
   async depth(queue: string): Promise<number | undefined> {
