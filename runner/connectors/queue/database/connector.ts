@@ -9,6 +9,7 @@ import type { Database } from '../../sql/database.ts';
 import type { ServerSettings } from '../../sql/server-database.ts';
 import type { Consumer, Delivery, Message, QueueConnector, QueueDepth, Send, Source } from '../contract.ts';
 import { optionWarner } from '../ignored-options.ts';
+import { inSlices } from '../in-slices.ts';
 import { Links, type Link } from '../link.ts';
 import { isReplyQueue, replyPrefix } from '../messages.ts';
 import { Commits } from './commits.ts';
@@ -121,7 +122,7 @@ class DatabaseQueues implements QueueConnector, Polling {
 
   async consume(source: Source, receive: (delivery: Delivery) => void): Promise<Consumer> {
     const home = hash('sha256', `${hostname()}\n${await this.#context.dataFolder()}`).slice(0, 24);
-    const consumer = new RowConsumer(this, home, source, receive);
+    const consumer = new RowConsumer(this, home, source, inSlices(receive));
     this.#consumers.add(consumer);
     if (source.temporary) void Promise.allSettled([this.#dropStaleReplies()]);
     return {

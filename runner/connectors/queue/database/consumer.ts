@@ -70,13 +70,16 @@ export class RowConsumer implements Consumer {
   }
 
   async #fill(sql: Sql): Promise<void> {
-    const room = Math.min(this.source.prefetch - this.#holder.count, page);
+    const { prefetch } = this.source;
+    // Taking half at a time lets one half run while the other commits.
+    const most = Math.min(Math.ceil(prefetch / 2), page);
+    const room = Math.min(prefetch - this.#holder.count, most);
     if (room <= 0 || this.#holder.isFull) return;
     const free = await this.#free(sql, room);
     const { deliveries } = await this.#holder.claim(sql, free);
     for (const delivery of deliveries) this.#receive(delivery);
     // Another consumer was quicker, or there are more.
-    if (deliveries.length < free.length || free.length === page) this.#poller.wake();
+    if (deliveries.length < free.length || free.length === most) this.#poller.wake();
   }
 
   async #free(sql: Sql, room: number): Promise<readonly ValueObject[]> {

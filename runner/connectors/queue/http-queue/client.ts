@@ -4,6 +4,7 @@ import { Batches, overflows } from '../batches.ts';
 import { NotSent } from '../contract.ts';
 import type { Consumer, Delivery, Message, QueueConnector, QueueDepth, Send, Source } from '../contract.ts';
 import { optionWarner } from '../ignored-options.ts';
+import { inSlices } from '../in-slices.ts';
 import { Links, type Link } from '../link.ts';
 import { Caller } from './caller.ts';
 import { fromWire, heartbeat, toWire } from './protocol.ts';
@@ -28,7 +29,7 @@ class QueueClient implements QueueConnector {
   readonly #links: Links;
   /** Made on connecting, so that a server that comes up late drops nothing for want of a subscription. */
   readonly #prepared = new Map<string, WireSource>();
-  readonly #batches = new Batches<Pending>((batch) => this.#commit(batch), overflows({ count: 500, bytes: 2 ** 20 }));
+  readonly #batches = new Batches<Pending>((batch) => this.#commit(batch), overflows({ count: 100, bytes: 2 ** 20 }));
   readonly #checkOptions;
   #link!: Link<Caller>;
 
@@ -54,6 +55,12 @@ class QueueClient implements QueueConnector {
     return this;
   }
 
+  vet({ to, message }: Send): void {
+    this.#checkOptions(to.options);
+    const most = this.#link.session?.maxBodySize ?? Infinity;
+    if (message.body.length > most) throw new NotSent(`It is larger than the server's \`maxBodySize\`, ${most} bytes.`);
+  }
+
   send(sends: readonly Send[]): Promise<void> {
     return this.#store({ sends });
   }
@@ -70,7 +77,7 @@ class QueueClient implements QueueConnector {
     // The server cannot tell a client that crashed from one that stopped.
     const isSuspect = () => count++ < source.prefetch;
     return this.#links.open((lost) =>
-      Caller.open(this.#endpoint, lost, (caller) => this.#listen(caller, source, lost, isSuspect, receive)),
+      Caller.open(this.#endpoint, lost, (caller) => this.#listen(caller, source, lost, isSuspect, inSlices(receive))),
     );
   }
 
@@ -136,12 +143,7 @@ class QueueClient implements QueueConnector {
 
   /** A body that the server would refuse must not fail the others in its batch. */
   async #store(pending: Pending): Promise<void> {
-    const most = this.#link.session?.maxBodySize ?? Infinity;
-    for (const { to, message } of pending.sends) {
-      this.#checkOptions(to.options);
-      if (message.body.length > most)
-        throw new NotSent(`It is larger than the server's \`maxBodySize\`, ${most} bytes.`);
-    }
+    for (const send of pending.sends) this.vet(send);
     await this.#batches.add(pending);
   }
 
