@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import { commands, ProgressLocation, Uri, window, workspace, type ExtensionContext } from 'vscode';
-import { counted } from '../../language/graph/draw/text.ts';
+import { counted } from '../../language/wording.ts';
 import type { BuildRecord } from '../../runner/build/record.ts';
 import { currentProjectPath } from '../current-project.ts';
 import type { Feature } from '../feature.ts';

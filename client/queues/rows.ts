@@ -1,5 +1,5 @@
 import { ThemeColor, ThemeIcon, TreeItem, TreeItemCollapsibleState as Collapse } from 'vscode';
-import { counted } from '../../language/graph/draw/text.ts';
+import { counted } from '../../language/wording.ts';
 import type { ConnectorState, MessageSummary, QueueState } from '../../runner/cli/queue/protocol.ts';
 import type { Target } from './target.ts';
 

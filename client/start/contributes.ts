@@ -11,6 +11,7 @@ export const contributes: Contribution = {
   activationEvents: ['onCommand:millrace.onFlow'],
   commands: [
     { command: 'millrace.newProject', title: 'New Project…', category: 'Millrace' },
+    { command: 'millrace.import', title: 'Import from Mule, WSO2 or OpenAPI…', category: 'Millrace' },
     { command: 'millrace.getStarted', title: 'Get Started', category: 'Millrace' },
   ],
   viewsWelcome: [

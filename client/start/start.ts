@@ -1,13 +1,16 @@
 import { setTimeout as pause } from 'node:timers/promises';
 import { commands, window, workspace } from 'vscode';
 import type { Feature } from '../feature.ts';
-import { newProject, welcomeToNewProject } from './new-project.ts';
+import { importWork } from './import.ts';
+import { newProject } from './new-project.ts';
+import { welcomeToNewProject } from './open-project.ts';
 
 const walkthroughsRead = 300;
 
 export const starting: Feature = (context) => {
   context.subscriptions.push(
     commands.registerCommand('millrace.newProject', () => newProject(context)),
+    commands.registerCommand('millrace.import', () => importWork(context)),
     commands.registerCommand('millrace.getStarted', () => openWalkthrough(`${context.extension.id}#start`)),
     commands.registerCommand('millrace.onFlow', onFlow),
   );

@@ -3,6 +3,7 @@ import { basename, extname, resolve } from 'node:path';
 import { formatOf } from '../../language/import/detect.ts';
 import { ImportError, type Imported, type Remark, type SourceText } from '../../language/import/result.ts';
 import { listed } from '../../language/rules/nearest.ts';
+import { counted } from '../../language/wording.ts';
 import { SetupError } from '../engine/failure.ts';
 import { filesIn, foldersUnder } from '../host/folders.ts';
 import { readText } from '../host/load-project.ts';
@@ -61,7 +62,7 @@ function summaryText(
     remarks.length > 0 ? ['', heading, ...remarks.map(({ place, text }) => `  ${place}  ${text}`)] : [];
   const lacksIgnore = variables.length > 0 && !files.includes('.gitignore');
   return [
-    `Imported ${flows} ${flows === 1 ? 'flow' : 'flows'} into ${folder}: ${listed(files, 'and')}.`,
+    `Imported ${counted(flows, 'flow')} into ${folder}: ${listed(files, 'and')}.`,
     ...section('Not imported. Each is a notImported step, and an error until you replace it:', notImported),
     ...section('To review:', notes),
     ...(variables.length > 0 ? ['', `In .env: ${listed(variables, 'and')}. Fill in any that is empty.`] : []),

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { basename } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { counted } from '../../language/graph/draw/text.ts';
+import { counted } from '../../language/wording.ts';
 import { ownHeaders } from '../delivery/headers.ts';
 import { SetupError } from '../engine/failure.ts';
 import { UsageError } from '../host/usage-error.ts';

@@ -1,5 +1,5 @@
 import { describeNode } from '../../../language/graph/draw/node.ts';
-import { counted } from '../../../language/graph/draw/text.ts';
+import { counted } from '../../../language/wording.ts';
 import type { Graph, GraphNode } from '../../../language/graph/graph.ts';
 import { innermostAt, type Spot } from '../../../language/graph/places.ts';
 import type { Overlay, Problem } from '../messages.ts';

@@ -78,7 +78,3 @@ export function oneLine(text: string): string {
 export function shortUrl(url: string): string {
   return url.replace(/^[\w+]+:\/\/(?:[^/]*@)?|\?(?![^{]*\}).*/g, '');
 }
-
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
-}

@@ -1,7 +1,8 @@
 import type { ParsedFile } from '../../project/parsed-file.ts';
 import { childOf } from '../../source/yaml-path.ts';
 import { entryOf, type YamlEntry } from '../../source/yaml-tree.ts';
-import { counted, oneLine } from '../draw/text.ts';
+import { oneLine } from '../draw/text.ts';
+import { counted } from '../../wording.ts';
 import { laneHeadOf, sizes } from '../geometry.ts';
 import type { Graph, Look, NodeContent, Place } from '../graph.ts';
 import { placeFinder } from '../place-finder.ts';

@@ -2,7 +2,8 @@ import { commonStepFields, stepKinds, type StepKindName } from '../../flow/step.
 import { joseOperations } from '../../flow/steps/jose.ts';
 import { childOf } from '../../source/yaml-path.ts';
 import type { YamlNode } from '../../source/yaml-tree.ts';
-import { counted, oneLine, shortUrl } from '../draw/text.ts';
+import { oneLine, shortUrl } from '../draw/text.ts';
+import { counted } from '../../wording.ts';
 import type { Look } from '../graph.ts';
 import { after, isOn, itemsOf, keysOf, present, shorthandAt, textAt, words } from './written.ts';
 

@@ -1,6 +1,6 @@
 import { childOf, nodeAt } from '../../source/yaml-path.ts';
 import type { YamlNode } from '../../source/yaml-tree.ts';
-import { counted } from '../draw/text.ts';
+import { counted } from '../../wording.ts';
 import type { NodeContent, Path } from '../graph.ts';
 import type { PlaceFinder } from '../place-finder.ts';
 import { around, box, columns, frame, guarded, space, stack, withRoutes, type Block } from './blocks.ts';
