@@ -94,7 +94,7 @@ function diagramProject(path: string, options: LoadOptions): Project {
   const project = around && enactorFilesOf(around).some((file) => file.path === path) ? around : loneDiagram(path);
   if (!project)
     throw new UsageError(
-      `${basename(path)} is not an Enactor connection diagram: it has no item, such as a queue, in Enactor's core namespace.`,
+      `${basename(path)} is not an Enactor connection diagram: it has no item, such as a queue, in Enactor's core namespace, or it is not in UTF-8.`,
     );
   if (options.environment !== undefined) requireEnvironment(options.environment, [project]);
   return project;

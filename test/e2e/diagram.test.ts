@@ -4,6 +4,7 @@ import path from 'node:path';
 import { DiagramPage } from '../support/diagram.ts';
 import { openEditor } from '../support/editor.ts';
 import { chainsOf } from '../support/estates.ts';
+import { until } from '../support/messaging/transport.ts';
 
 const file = 'pay é #2.flow.yaml';
 const text = `flows:
@@ -260,6 +261,17 @@ describe('the diagram in VS Code', () => {
     it('filters by device type, and lists providers in the outline', async () => {
       await editor.webview.getByRole('combobox', { name: 'Device type' }).selectOption('CENTRE');
       await diagram.node('Application: Till0').waitFor({ state: 'detached' });
+      const middle = async () => {
+        const [canvas, queue] = await Promise.all([
+          diagram.find('#canvas').boundingBox(),
+          diagram.node('Queue: Central0').boundingBox(),
+        ]);
+        return canvas.x + canvas.width / 2 - queue.x - queue.width;
+      };
+      await until(
+        async () => (await middle()) > 0,
+        () => 'what is left to come to the middle',
+      );
       await diagram.button('Outline').click();
       await diagram.button('Jdbc Database').waitFor();
       await editor.screenshots('diagram-enactor');

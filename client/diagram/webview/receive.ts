@@ -13,6 +13,8 @@ import { holdStill, show, showFirst } from './viewport.ts';
 let cursor: { readonly spot: Spot; selected?: string } | undefined;
 /** What an edit made, to be selected once it is drawn. */
 let made: (Target & { readonly version: number }) | undefined;
+/** Another device type is another part of the diagram, which may be out of sight. */
+let shownDevice: string | undefined;
 
 export function receive(message: ToPage): void {
   switch (message.type) {
@@ -20,7 +22,7 @@ export function receive(message: ToPage): void {
       return draw(message.picture);
     case 'overlay':
       update({ overlay: { ...state.overlay, ...message.overlay } });
-      if (message.overlay.paused) show(graphOf(state).nodes.find(({ id }) => marksOf(state, id)?.isPaused));
+      if (message.overlay.paused) showPaused();
       return;
     case 'cursor':
       cursor = { spot: message.spot, selected: state.selected };
@@ -37,6 +39,12 @@ export function receive(message: ToPage): void {
   }
 }
 
+function showPaused(): void {
+  const { nodes, links } = graphOf(state);
+  const isPaused = ({ id }: Item) => marksOf(state, id)?.isPaused;
+  show(nodes.find(isPaused) ?? links.find(isPaused)?.points[0]);
+}
+
 function draw(picture: Picture | null): void {
   const before = state.picture?.graph;
   const isSameView = before?.view === picture?.graph.view && before?.nodes.length !== 0;
@@ -48,7 +56,8 @@ function draw(picture: Picture | null): void {
   if (isSameView && anchor && moved) holdStill(anchor, moved);
   followCursor();
   selectMade();
-  if (isSameView) return;
+  if (isSameView && shownDevice === state.options.device) return;
+  shownDevice = state.options.device;
   showFirst(picture.graph, nodeOf(state.selected));
   // The benchmark reads this.
   requestAnimationFrame(() => setTimeout(() => performance.mark('drawn')));

@@ -7,13 +7,14 @@ import type { Estate } from '../estate.ts';
 import { enactorFilesOf, placesOf } from '../project-estate.ts';
 import { cycles, looseEnds } from './connectors.ts';
 import { checkInput, checkOutputs, outputSettings } from './flows.ts';
+import { otherEncodings } from './encoding.ts';
 import { duplicates, missingFields, values } from './items.ts';
 import { links } from './links.ts';
 import type { Context } from './rule.ts';
 import { deviceConnectors, mappedProviders, missingFiles, unmappedCredentials } from './settings.ts';
 import { templates } from './templates.ts';
 
-const diagramRules = [missingFields, duplicates, values, templates, links, looseEnds, cycles];
+const diagramRules = [otherEncodings, missingFields, duplicates, values, templates, links, looseEnds, cycles];
 
 // Each suggestion looks at every name, which would make a diagram with thousands of faults slow.
 const mostSuggestions = 50;

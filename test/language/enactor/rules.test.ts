@@ -29,6 +29,11 @@ const named = (name, others) => changed(queue('Local'), queue('Local', { queueNa
 const cases = [
   [changed('</core:hostId>', '</core:host>'), 'error xml-syntax', '</core:host>', 'Change to </core:hostId>'],
   [changed('<core:queueName>Local</core:queueName>', ''), 'error missing-field', 'Local', 'Add queueName'],
+  [
+    added(queue('Spare', { queueDescription: 'Caf\uFFFD' }), link('Till.Sales', 'Spare')),
+    'warning invalid-value',
+    '\uFFFD',
+  ],
   [added(provider('Jdbc')), 'error duplicate-name', 'Jdbc', 'Change to Jdbc2'],
   [added(link('Till.Sales', 'Locl')), 'error unknown-target', 'Locl', 'Change to Local'],
   [
