@@ -201,9 +201,9 @@ function unknownFunction({ name, args, start, end }: ExpressionOf<'call'>): Expr
   const advice = glu?.advice ?? (likely ? `Did you mean \`${likely}\`?` : 'The reference lists the functions.');
   const problem = { code: 'unknown-function', ...at, message: `There is no function \`${name}\`. ${advice}` } as const;
   if (likely) return { ...problem, fix: { ...at, text: likely } };
-  if (glu?.replacement) return { ...problem, fix: { start, end, text: glu.replacement } };
-  const key = name === 'GET_DATA_FROM_CACHE' && args.length === 1 ? plainSource(args[0]) : undefined;
-  return key ? { ...problem, fix: { start, end, text: `cache[${key}]` } } : problem;
+  const sources = args.map(plainSource);
+  const text = glu?.replacement ?? (sources.every((each) => each !== undefined) ? glu?.rewrite?.(sources) : undefined);
+  return text ? { ...problem, fix: { start, end, text } } : problem;
 }
 
 function plainSource(node: Expression | undefined): string | undefined {

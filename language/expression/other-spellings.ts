@@ -6,14 +6,25 @@ export interface Advice {
   readonly advice: string;
   /** What to write in place of the name, if that is the whole fix. */
   readonly replacement?: string;
+  /** What to write in place of a call with these arguments, if that is plain. */
+  readonly rewrite?: (args: readonly string[]) => string | undefined;
 }
 
 /** GLU.Ware's reserved words that are not a function here. */
 const gluWords = new Map<string, Advice>([
   ['GLU_REDELIVERY_COUNTER', { advice: 'Write `retries`.', replacement: 'retries' }],
   ['SET_DATA_TO_CACHE', { advice: 'Store it with a `cache` step.' }],
-  ['GET_DATA_FROM_CACHE', { advice: 'Write `cache[key]`.' }],
-  ['GET_DATA_FROM_CACHE_CONTAINS', { advice: 'Write `cache[key] != null`, or `contains(cache[key], part)`.' }],
+  [
+    'GET_DATA_FROM_CACHE',
+    { advice: 'Write `cache[key]`.', rewrite: (args) => (args.length === 1 ? `cache[${args[0]}]` : undefined) },
+  ],
+  [
+    'GET_DATA_FROM_CACHE_CONTAINS',
+    {
+      advice: 'Write `cache[key] != null`, or `contains(cache[key], part)`.',
+      rewrite: (args) => [`(cache[${args[0]}] != null)`, `contains(cache[${args[0]}], ${args[1]})`][args.length - 1],
+    },
+  ],
   ['GET_MAPPED_ARRAY_FROM_CACHE', { advice: 'Write `map(cache[key], item => …)`.' }],
 ]);
 

@@ -59,6 +59,8 @@ describe('checking an expression', () => {
   for (const [source, fixed] of Object.entries({
     'URL_ENCODER(id)': 'urlEncode(id)',
     'GET_DATA_FROM_CACHE("rates")': 'cache["rates"]',
+    'GET_DATA_FROM_CACHE_CONTAINS(id)': '(cache[id] != null)',
+    'GET_DATA_FROM_CACHE_CONTAINS("codes", id)': 'contains(cache["codes"], id)',
     'GLU_REDELIVERY_COUNTER()': 'retries',
     'tojson(row)': 'toJson(row)',
   })) {
