@@ -60,6 +60,7 @@ export class App extends Target {
   readonly #open = new Set<Element>();
   readonly #named = new Map<string, Element>();
   readonly #properties: Map<string, string>;
+  readonly #unknownPorts = new Set<string>();
   #elements: Element[] | undefined;
   #variableNames: Set<string> | undefined;
 
@@ -100,6 +101,12 @@ export class App extends Target {
       ),
     );
     return name === 'counter' || this.#variableNames.has(name);
+  }
+
+  /** A port of its own for each placeholder that no file gives a value. */
+  sparePort(written: string): string {
+    if (this.resolved(written).includes('${')) this.#unknownPorts.add(written);
+    return String(8081 + [...this.#unknownPorts].indexOf(written));
   }
 
   /** Translates something that a name refers to. */

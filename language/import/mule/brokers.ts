@@ -113,6 +113,8 @@ export function folderOf(app: App, endpoint: Endpoint): { connector: string; roo
   if (written?.includes('#[')) throw new Untranslatable('a folder that is not fixed');
   const [root, queue] = cutPath(written ?? '');
   if (!queue || queue.startsWith('.')) throw new Untranslatable('no folder');
+  if (!root && queue.includes('${'))
+    app.note(endpoint.element, `${queue} must name a folder inside the connector's \`url\`.`);
   const setting = (text: string) => template(app.parts(endpoint.element, text));
   const port = endpoint.setting('port');
   const server = () => `${type}://${endpoint.setting('host') ?? 'localhost'}${port ? `:${port}` : ''}`;

@@ -126,3 +126,11 @@ export class Endpoint {
     return this.#layers.flatMap(({ parts }) => parts);
   }
 }
+
+/** The endpoints among the elements, less those that refer to one that is missing. */
+export function endpointsIn(app: App, elements: readonly Element[], direction: 'inbound' | 'outbound'): Endpoint[] {
+  const isWhole = (ref: string | undefined) => ref === undefined || app.find(ref) !== undefined;
+  return elements
+    .filter((each) => each.name === `${direction}-endpoint` && isWhole(each.get('ref')))
+    .map((each) => new Endpoint(app, each));
+}

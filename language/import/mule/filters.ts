@@ -139,6 +139,11 @@ export const filters: Processors = {
       ),
     ),
   ),
+  // A run that succeeds is acknowledged.
+  'amqp:acknowledge-message': () => [],
+  'amqp:reject-message': (flow, element) => [
+    flow.fail({ error: 'REJECTED', redeliver: element.is('requeue') ? undefined : false }),
+  ],
   'test:component': (flow, element) => {
     if (!element.is('throwException')) throw new Untranslatable();
     return [

@@ -11,7 +11,7 @@ import { responseOf } from './http.ts';
 import { asksForReplies } from './outbound.ts';
 import { sequence } from './sequence.ts';
 import { guarded, strategiesOf } from './strategies.ts';
-import { isSource, sourceOf, type Source } from './triggers.ts';
+import { sourceOf, sourcesOf, type Source } from './triggers.ts';
 
 /** Turns the XML and .properties files of a Mule 3 application into a project. */
 export function importMule(sources: readonly SourceText[], projectName: string): Imported {
@@ -40,14 +40,13 @@ export function importMule(sources: readonly SourceText[], projectName: string):
 
 /** Adds a flow for each source of a Mule flow. It is false if that only runs when it is called. */
 function addTriggered(app: App, owner: Element): boolean {
-  const elements = owner.parts
-    .filter(isSource)
-    .flatMap((each) => (each.name === 'composite-source' ? each.parts : [each]));
   if (owner.parts.some((each) => kindOf(each) === 'apikit:console')) {
     app.note(owner, "APIkit's console is left out. `millrace export openapi` describes the flows.");
     return true;
   }
-  return elements.map((element) => addFor(app, owner, element)).includes(true);
+  return sourcesOf(owner)
+    .map((element) => addFor(app, owner, element))
+    .includes(true);
 }
 
 function addFor(app: App, owner: Element, element: Element): boolean {
@@ -138,7 +137,8 @@ function triggered(
     'fields' in source
       ? { [source.kind]: { ...source.fields, ...delivery, dedupe: flow.dedupe } }
       : (head.trigger as YamlFields);
-  const isStopped = owner.get('initialState') === 'stopped';
+  const isStopped = app.resolved(owner.get('initialState') ?? '') === 'stopped';
+  if (isStopped) app.note(owner, 'The original starts stopped, so this flow has `exclude: true`.');
   const top = {
     description: descriptionOf(route ?? owner),
     exclude: isStopped || undefined,

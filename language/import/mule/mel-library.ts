@@ -22,6 +22,8 @@ const functions = new Map<string, [string, Term['type'], ...number[]]>([
 
 export function methodCall(subject: Term, name: string, args: Term[]): Term | undefined {
   const [ours, type, ...counts] = functions.get(name) ?? ['', undefined, -1];
+  // Text is sent as its bytes in UTF-8.
+  if (name === 'getBytes' && args.length === 0) return subject;
   if (name === 'toString' && subject.type === 'text') return subject;
   if (ours && counts.includes(args.length)) return call(ours, type, subject, ...args);
   const [first] = args;
@@ -80,7 +82,7 @@ export function codeOf(exception: string): string {
 
 export function causedBy(flow: MuleFlow, at: Element, exception: string): Term {
   const failure = { code: flow.failure! };
-  if (/^(?:java\.lang\.)?(?:Exception|Throwable)$/.test(exception)) return { code: 'true', type: 'boolean' };
+  if (/^(?:java\.lang\.)?(?:Exception|Throwable|\*)$/.test(exception)) return { code: 'true', type: 'boolean' };
   if (exception.endsWith('.SQLException'))
     return { code: `${failure.code}.kind in ['sql', 'constraint']`, type: 'boolean', rank: 4 };
   const kind = failureKinds.find(([pattern]) => pattern.test(exception))?.[1];

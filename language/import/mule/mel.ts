@@ -90,6 +90,8 @@ class Mel {
     if (scanner.take(/^header:inbound:/i)) return this.#compared(inboundProperty(this.#flow, name()) ?? scanner.fail());
     if (scanner.take(/^(?:variable|header:(?:invocation|session)):/i)) return this.#compared(this.#variable(name()));
     if (scanner.take(/^(?:payload:|message:payload)$/)) return this.#flow.payload;
+    if (scanner.take(/^payload:(?:java\.lang\.)?String$/))
+      return call('text', 'text', { code: this.#flow.slot('payload') });
     if (scanner.take(/^function:uuid$/)) return call('uuid', 'text');
     if (scanner.take(/^function:now$/)) return call('now', 'text');
     if (scanner.take('xpath:')) return this.#xpath(scanner.need(/^.+/));
@@ -248,7 +250,8 @@ class Mel {
     if (scanner.take(/^(?:message\.)?payload\b/)) return flow.payload;
     if (scanner.take(/^(?:flowVars|sessionVars)\b/)) return this.#variable(this.#key());
     if (scanner.take(/^message\.outboundProperties\b/)) return flow.header(this.#key());
-    if (scanner.take(/^message\.inboundProperties\b/)) {
+    if (scanner.take(/^message\.inboundProperties$/)) return { code: flow.slot('headers') };
+    if (scanner.take(/^message\.(?:inboundProperties\b|getInboundProperty(?=\())/)) {
       const name = this.#key();
       return name === 'http.uri.params'
         ? { code: flow.app.capture(this.#key()) }
@@ -259,6 +262,18 @@ class Mel {
       /^xpath3\(\s*'([^']*)'\s*(?:,\s*(?:message\.)?payload\s*(?:,\s*'STRING'\s*)?)?\)|^xpath\(\s*'([^']*)'\s*\)\.text\b/,
     );
     if (path) return this.#xpath(path);
+    if (scanner.take(/^(?:new (?:java\.lang\.)?String|String\.valueOf)\(/)) {
+      const [value, charset] = scanner.list(')', () => this.#expression());
+      if (!value || (charset && !/^'utf-?8'$/i.test(charset.code))) scanner.fail();
+      return value!.type === 'text' ? value! : call('text', 'text', value!);
+    }
+    if (scanner.take(/^(?:java\.lang\.)?System\.currentTimeMillis\(\)/))
+      return { code: "number(formatDate(now(), 'epochMillis'))", type: 'number' };
+    if (
+      flow.failure &&
+      scanner.take(/^(?:[\w.]+\.)?ExceptionUtils\.get(?:RootCauseMessage|(?:Full)?StackTrace|Message)\(exception\)/)
+    )
+      return { code: `${flow.failure}.detail`, type: 'text' };
     if (scanner.take(/^flow\.name\b/)) return textTerm(flow.title);
     if (scanner.take(/^message\.correlationId\b/)) return { code: 'request.correlationId' };
     if (scanner.take(/^(?:java\.util\.)?UUID\.randomUUID\(\)/)) return call('uuid', 'text');
@@ -271,10 +286,12 @@ class Mel {
     )
       return call('number', 'number', scanner.list(')', () => this.#expression())[0] ?? scanner.fail());
     if (flow.failure && scanner.take(/^exception\b/)) {
-      const type = scanner.take(/^\.caused(?:Exactly)?By\(\s*([\w.$]+)\s*\)/);
+      const type = scanner.take(
+        /^\.caused(?:Exactly)?By\(\s*([\w.$]+)\s*\)|^\.causeMatches\(\s*['"]([\w.$]+|\*)['"]\s*\)/,
+      );
       if (type) return causedBy(flow, this.#at, type);
       scanner.take(
-        /^(?:\.(?:cause\b|getCause\(\)))*\.(?:message\b|getMessage\(\)|summaryMessage\b|getSummaryMessage\(\))/,
+        /^(?:\.(?:cause(?:Exception)?\b|getCause(?:Exception)?\(\)))*\.(?:message\b|getMessage\(\)|summaryMessage\b|getSummaryMessage\(\))/,
       );
       return scanner.take('.') ? scanner.fail() : { code: `${flow.failure}.detail`, type: 'text' };
     }
@@ -290,7 +307,7 @@ class Mel {
   /** A fixed key, in any of its spellings. */
   #key(): string {
     const scanner = this.#scanner;
-    const open = scanner.take(/^\[|^\.get\(/);
+    const open = scanner.take(/^\[|^(?:\.get)?\(/);
     if (!open) scanner.need(/^\.\??/);
     const key = this.#string() ?? (open ? scanner.fail() : scanner.need(/^[A-Za-z_]\w*\b(?!\()/));
     if (open) scanner.need(/^[\])]/);

@@ -7,10 +7,10 @@ import { kindOf, type App, type MuleFlow } from './app.ts';
 import { brokerOf, folderOf } from './brokers.ts';
 import { called } from './calls.ts';
 import { jdbcEndpoint } from './database.ts';
-import { Endpoint, transactionOf } from './endpoint.ts';
+import { Endpoint, endpointsIn, transactionOf } from './endpoint.ts';
 import { httpEndpoint } from './http.ts';
 import { partsOf, textOf } from './mel.ts';
-import { amqpOptions, fallbackName, isSource } from './triggers.ts';
+import { amqpOptions, exchangeOf, fallbackName, sourcesOf } from './triggers.ts';
 
 export function outboundEndpoint(flow: MuleFlow, element: Element): Step[] {
   const endpoint = new Endpoint(flow.app, element);
@@ -76,7 +76,7 @@ function destinationOf(flow: MuleFlow, endpoint: Endpoint): YamlFields {
   }
   if (transport === 'amqp') {
     const [queue, key] = [name(endpoint.get('queueName')), name(endpoint.get('routingKey'))];
-    const [connector, exchange] = [brokerOf(app, endpoint), endpoint.setting('exchangeName')];
+    const [connector, exchange] = [brokerOf(app, endpoint), exchangeOf(endpoint)];
     if (exchange && !queue)
       return { connector, topic: key ?? exchange, exchange, options: amqpOptions(endpoint, false) };
     if (!queue && !key) throw new Untranslatable('no queue or routing key');
@@ -90,12 +90,10 @@ function destinationOf(flow: MuleFlow, endpoint: Endpoint): YamlFields {
 /** The flow that answers at a VM endpoint's path. */
 function receiverOf({ app }: MuleFlow, sender: Endpoint): Element | undefined {
   const path = app.resolved(sender.destination.name);
-  const answers = (source: Element): boolean => {
-    if (source.name === 'composite-source') return source.parts.some(answers);
-    if (!isSource(source) || (source.get('ref') !== undefined && !app.find(source.get('ref')))) return false;
-    const endpoint = new Endpoint(app, source);
-    return endpoint.transport === 'vm' && endpoint.waitsForReply && app.resolved(endpoint.destination.name) === path;
-  };
+  const answers = (endpoint: Endpoint) =>
+    endpoint.transport === 'vm' && endpoint.waitsForReply && app.resolved(endpoint.destination.name) === path;
   sender.get('connector-ref');
-  return app.globals.find((each) => kindOf(each) === 'flow' && each.parts.some(answers));
+  return app.globals.find(
+    (each) => kindOf(each) === 'flow' && endpointsIn(app, sourcesOf(each), 'inbound').some(answers),
+  );
 }

@@ -5,9 +5,10 @@ import { kindOf, titleOf, type MuleFlow, type Processor } from './app.ts';
 import { dbOperation } from './database.ts';
 import { filters } from './filters.ts';
 import { httpRequest } from './http.ts';
+import { forItems, itemsOf } from './items.ts';
 import { messageProcessors } from './message.ts';
 import { outboundEndpoint } from './outbound.ts';
-import { forItems, itemsOf, scopes } from './scopes.ts';
+import { scopes } from './scopes.ts';
 
 /** CXF's proxies pass a whole envelope on as it is. */
 const soapProxy: Processor = (_flow, element) => {

@@ -15,6 +15,9 @@ export function isStrategy({ name }: Element): boolean {
   return name.endsWith('exception-strategy');
 }
 
+/** The kinds of step that may hand the message to someone. */
+const handingOn = ['publish', 'http', 'sql', 'call', 'notImported', 'split', 'fanOut'];
+
 const catches = ({ name }: Element) => name === 'catch-exception-strategy';
 
 /** The strategies of a flow or scope, in the order in which they are tried. */
@@ -57,6 +60,12 @@ export function guarded(flow: MuleFlow, steps: Step[], strategies: readonly Elem
     flow.slots = undefined;
     return result;
   };
+  const catcher = strategies.find(catches);
+  if (queue && catcher && hasKind(steps, ['split', 'fanOut', 'call']))
+    flow.app.note(
+      catcher,
+      'A `split`, `fanOut` or `call` that fails is undone whole. The original commits what it had sent or stored.',
+    );
   let main = steps;
   if (isInside) {
     const recovery = translated(flow.app.shadow('failure'), strategies.filter(catches));
@@ -176,7 +185,7 @@ class Delivery {
         return [fresh, ...steps.filter((step) => step !== others[0])];
       }
       if (!flow.slots) return [fresh, ...steps];
-      if (hasEffect(steps)) return [fresh, ...steps, flow.stop()];
+      if (hasKind(steps, handingOn)) return [fresh, ...steps, flow.stop()];
       const remark = flow.app.note(
         exceeded ?? strategy,
         'The original drops the message here. It goes to the dead-letter queue instead.',
@@ -207,11 +216,6 @@ class Delivery {
   }
 }
 
-/** Whether the steps hand the message to anyone. */
-function hasEffect(steps: readonly Step[]): boolean {
-  return steps.some(
-    (step) =>
-      ['publish', 'http', 'sql', 'call', 'notImported', 'split', 'fanOut'].some((kind) => kind in step) ||
-      hasEffect(step.steps ?? step.choose ?? []),
-  );
+function hasKind(steps: readonly Step[], kinds: readonly string[]): boolean {
+  return steps.some((step) => kinds.some((kind) => kind in step) || hasKind(step.steps ?? step.choose ?? [], kinds));
 }

@@ -2,10 +2,10 @@ import { duration, template, wholeNumber } from '../bus/code.ts';
 import { routePath, type Route } from '../bus/common.ts';
 import { Untranslatable, type Element } from '../bus/element.ts';
 import type { Step } from '../bus/prune.ts';
-import { literal, type YamlFields } from '../yaml.ts';
+import type { YamlFields } from '../yaml.ts';
 import { kindOf, placeholder, type App, type MuleFlow } from './app.ts';
 import { brokerOf, cutPath, folderOf, policyOf, type BrokerPolicy } from './brokers.ts';
-import { Endpoint } from './endpoint.ts';
+import { Endpoint, endpointsIn } from './endpoint.ts';
 
 /** What starts a flow. */
 export type Source = { readonly endpoint?: Endpoint; readonly first?: (flow: MuleFlow) => Step[] } & (
@@ -23,6 +23,10 @@ export type Source = { readonly endpoint?: Endpoint; readonly first?: (flow: Mul
 
 export function isSource(element: Element): boolean {
   return /^(?:http:listener|poll|composite-source)$|(?:^|:)inbound-endpoint$/.test(kindOf(element));
+}
+
+export function sourcesOf(flow: Element): Element[] {
+  return flow.parts.filter(isSource).flatMap((each) => (each.name === 'composite-source' ? each.parts : [each]));
 }
 
 export function sourceOf(app: App, element: Element): Source {
@@ -59,17 +63,12 @@ export function fallbackName(name: string): string | undefined {
 }
 
 function amqp(app: App, endpoint: Endpoint): YamlFields & { kind: 'queue' | 'topic' } {
-  const [connector, exchange] = [brokerOf(app, endpoint), endpoint.setting('exchangeName')];
+  const [connector, exchange] = [brokerOf(app, endpoint), exchangeOf(endpoint)];
   const queue = endpoint.setting('queueName', fallbackName(endpoint.get('queueName') ?? ''));
   // Only a topic joins a sender that names no queue to its receivers, on every broker.
-  const isSentToByKey = app.elements.some((each) => {
-    const attribute = (name: string) => each.xml.attributes.find((one) => one.name === name)?.value;
-    return (
-      kindOf(each) === 'amqp:outbound-endpoint' &&
-      attribute('exchangeName') === endpoint.get('exchangeName') &&
-      !attribute('queueName')
-    );
-  });
+  const isSentToByKey = endpointsIn(app, app.elements, 'outbound').some(
+    (sender) => sender.transport === 'amqp' && exchangeOf(sender) === exchange && !sender.get('queueName'),
+  );
   if (exchange && (!queue || isSentToByKey)) {
     const name = (endpoint.get('exchangeType') !== 'fanout' && endpoint.setting('routingKey')) || '#';
     return { kind: 'topic', connector, name, exchange, subscription: queue, options: amqpOptions(endpoint, false) };
@@ -78,12 +77,18 @@ function amqp(app: App, endpoint: Endpoint): YamlFields & { kind: 'queue' | 'top
   return { kind: 'queue', connector, name: queue, options: amqpOptions(endpoint, true) };
 }
 
+export function exchangeOf(endpoint: Endpoint): string | undefined {
+  return endpoint.known('exchangeName') === 'AMQP.DEFAULT.EXCHANGE'
+    ? undefined
+    : endpoint.setting('exchangeName') || undefined;
+}
+
 export function amqpOptions(endpoint: Endpoint, isQueue: boolean): string | undefined {
   for (const known of ['queueDurable', 'exchangeDurable']) endpoint.get(known);
   const options = {
-    exchange: isQueue && endpoint.setting('exchangeName'),
+    exchange: isQueue && exchangeOf(endpoint),
     exchangeType: endpoint.setting('exchangeType'),
-    routingKey: isQueue && endpoint.get('exchangeName') && endpoint.setting('routingKey'),
+    routingKey: isQueue && exchangeOf(endpoint) && endpoint.setting('routingKey'),
   };
   return (
     Object.entries(options)
@@ -108,12 +113,12 @@ function folder(app: App, endpoint: Endpoint): YamlFields & { kind: 'queue' } {
     pattern: patterns.length > 1 ? `{${patterns.join(',')}}` : patterns[0],
     minAge: duration(endpoint.number('fileAge')),
     poll: duration(endpoint.number('pollingFrequency') || undefined),
-    archive: moveTo && literal(archive),
+    archive: moveTo && template(app.parts(endpoint.element, archive)),
   };
 }
 
 function listenerOn(app: App, at: Element, port: string | undefined, isSecure: boolean): string | undefined {
-  const written = port === undefined ? '8081' : template(app.parts(at, port, '8081'));
+  const written = port === undefined ? '8081' : template(app.parts(at, port, app.sparePort(port)));
   return app.systems.listener(at, wholeNumber(written) ?? written, isSecure);
 }
 
@@ -164,7 +169,7 @@ function poll(app: App, element: Element): Source {
   const [fixed, cron] = [element.child('fixed-frequency-scheduler'), element.child('cron-scheduler')];
   const unit = unitLengths[app.resolved(fixed?.get('timeUnit') ?? '')] ?? 1;
   const time = (attribute: string, usual: number) =>
-    duration((app.number(fixed ?? element, attribute) ?? usual) * unit);
+    duration((app.number(fixed ?? element, attribute) ?? 0) * unit || usual);
   const fields = cron
     ? { cron: cronOf(app, cron, cron.required('expression')), timeZone: app.setting(cron, 'timeZone') }
     : { every: time('frequency', 1000), initialDelay: time('startDelay', 0) };

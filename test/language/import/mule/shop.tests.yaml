@@ -30,6 +30,15 @@ tests:
         query: select * from lines
         rows: [{ n: 1, sku: "a/'b", note: of 3 }, { n: 2, sku: c, note: of 1 }]
 
+  inserts each item in bulk mode:
+    flow: restock
+    request: { body: [{ sku: a }, { sku: b }] }
+    mocks: { tell: {} }
+    expect:
+      sql: { query: select * from stock, rows: [{ sku: a }, { sku: b }] }
+      sent: { tell: [{ path: /restocked, query: { first: 1 & more } }] }
+      queues: { restocked: ['[{"sku":"a"},{"sku":"b"}]'] }
+
   a validator fails the run:
     flow: order
     request: { body: { lines: [] } }

@@ -79,6 +79,21 @@
     <amqp:outbound-endpoint queueName="picking"/>
   </flow>
 
+  <flow name="restock">
+    <amqp:inbound-endpoint queueName="restock"/>
+    <set-variable variableName="sent" value="#[new String(payload)]"/>
+    <db:execute-ddl config-ref="orders" target="#[flowVars.ignored]">
+      <db:dynamic-query>create table stock (sku text)</db:dynamic-query>
+    </db:execute-ddl>
+    <db:insert config-ref="orders" bulkMode="true">
+      <db:parameterized-query>insert into stock values (#[payload.sku]);</db:parameterized-query>
+    </db:insert>
+    <http:request config-ref="stock" path="restocked?first=#[payload[0] + ' &amp; more']" doc:name="Tell"/>
+    <set-payload value="#[flowVars.sent.getBytes()]"/>
+    <amqp:outbound-endpoint exchangeName="AMQP.DEFAULT.EXCHANGE" routingKey="restocked"/>
+    <amqp:acknowledge-message/>
+  </flow>
+
   <flow name="shout">
     <http:listener config-ref="web" path="shout"/>
     <set-property propertyName="mark" value="!"/>
