@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { command } from './command.ts';
+import { command, example } from './command.ts';
 import { formats, type Format } from './import-formats.ts';
 
 export function declareImport(millrace: Command): void {
@@ -10,8 +10,11 @@ export function declareImport(millrace: Command): void {
     'millrace import orders.xml --out orders',
   );
   // `millrace import FILE` comes here.
-  const byContent = importing.command('any', { isDefault: true });
-  takeFiles(byContent.description('Pick the importer by what the files hold. This is the default.'), undefined);
+  const byContent = importing
+    .command('any', { isDefault: true })
+    .description('Pick the importer by what the files hold. This is the default.')
+    .addHelpText('after', example('millrace import any src --out orders'));
+  takeFiles(byContent, undefined);
   for (const [name, format] of Object.entries(formats)) {
     const declared = takeFiles(command(importing, name, format.description, format.example), format);
     for (const [flag, description] of Object.entries(format.flags ?? {})) declared.option(`--${flag}`, description);
