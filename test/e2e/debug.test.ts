@@ -50,12 +50,16 @@ describe('debugging in VS Code', () => {
     await editor.line('amount = 19.90').first().waitFor();
     await page.keyboard.press('F10');
     await stoppedAt('placeOrder: publish');
-    await editor
-      .line('when:')
-      .getByText('amount')
-      .first()
-      .hover({ position: { x: 25, y: 5 } });
-    await page.locator('.debug-hover-widget', { hasText: '19.90' }).waitFor();
+    // A hover is dropped if the line is drawn again under it.
+    const value = page.locator('.debug-hover-widget', { hasText: '19.90' });
+    do {
+      await page.mouse.move(0, 0);
+      await editor
+        .line('when:')
+        .getByText('amount')
+        .first()
+        .hover({ position: { x: 25, y: 5 } });
+    } while (await value.waitFor({ timeout: 5000 }).catch(() => true));
     await editor.screenshots('debug-stopped');
     await page.keyboard.press('F11');
     await stoppedAt('recordOrder: log');
