@@ -42,7 +42,8 @@ export function faultSequenceNamed(flow: SynapseFlow, key: string): () => Step[]
 function usualFaultSequence(flow: SynapseFlow): Step[] {
   const fault = flow.kind === 'called' ? undefined : flow.config.find('sequence', 'fault');
   const saves = fault && flow.config.reach(fault).some(({ name }) => name === 'store' || name === 'endpoint');
-  if (flow.kind === 'message' && !saves)
+  const rollsBack = fault && flow.config.propertiesFrom(fault, 'SET_ROLLBACK_ONLY').length > 0;
+  if (flow.kind === 'message' && !saves && !rollsBack)
     flow.remark(
       'No fault sequence keeps a message that fails, so the original dropped it. Here it is redelivered, and then goes to the dead-letter queue.',
     );

@@ -65,6 +65,14 @@ const property: Mediator = (flow, element) => {
   }
   if (element.parts.length > 0) throw new Untranslatable('XML as its value');
   const value = isRemoved ? nothing : typed(flow, element);
+  if (name === 'ACKNOWLEDGE' && scope === 'axis2')
+    return [
+      steer(
+        flow,
+        'rollback',
+        textIn(value.code) === 'true' ? nothing : { code: `lower(${asText(value).code}) == 'false'` },
+      ),
+    ];
   if (steering.has(name)) return [steer(flow, steering.get(name)!, value)];
   if (scope === 'transport') return [flow.setHeader(name, [value])];
   if (name === 'messageType') return isRemoved ? [] : convert(flow, element, value);

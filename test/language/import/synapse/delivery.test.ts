@@ -125,6 +125,11 @@ describe('an imported Synapse consumer', () => {
     );
   });
 
+  it('does not consume a message whose acknowledgement is refused', () => {
+    const refusal = '<property name="ACKNOWLEDGE" value="false" scope="axis2"/>';
+    assert.match(imported(consumer('http://bank.example', refusal)).text, /== 'false'[^]*when: rollback\s+stop:/);
+  });
+
   it('takes its delay from jndi.properties, and says where it now keeps what the original dropped', () => {
     assert.match(
       imported(consumer('http://bank.example', rollback), settings(15000)).text,
