@@ -32,7 +32,8 @@ const inEditor = (file: string) => file.startsWith('test/e2e/');
 const jobs = Math.max(2, availableParallelism() - 1);
 const tests = await Promise.all([
   runMocha(['--parallel', `--jobs=${jobs}`, ...files.filter((file) => !inEditor(file))], { live: true }),
-  runMocha(files.filter(inEditor), { live: false }),
+  // The first test waits for the editor to be installed, and VS Code may drop a click while it redraws.
+  runMocha(['--timeout=240000', '--retries=1', ...files.filter(inEditor)], { live: false }),
 ]);
 
 const results = [...tests, ...checks];

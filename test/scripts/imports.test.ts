@@ -39,11 +39,9 @@ describe('imports', () => {
     });
   });
 
-  it('give the client only types and language/graph', () => {
-    assertNone(
-      'client',
-      (target) => inFolders(target, 'server', 'runner', 'language') && !inFolders(target, 'language/graph'),
-    );
+  it('give the client only types, language/graph and the wording that it uses', () => {
+    const isAllowed = (target) => inFolders(target, 'language/graph') || target === 'language/wording.ts';
+    assertNone('client', (target) => inFolders(target, 'server', 'runner', 'language') && !isAllowed(target));
   });
 
   it('keep scripts and tests out of the product', () => {
