@@ -1,5 +1,6 @@
 import { chmodSync, chownSync, readdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
+import { condaPrefix } from '../../scripts/setup/conda.js';
 import { provide } from '../../scripts/setup/needs.ts';
 import { need } from '../needs/databases.ts';
 import { selfSigned } from './certificate.ts';
@@ -15,26 +16,34 @@ export interface DatabaseServer {
   start(): Promise<unknown>;
 }
 
+type Product = 'mysql' | 'mariadb' | 'postgres';
+
 const password = 'p@ss/word';
+const isRoot = process.getuid?.() === 0;
 const started = new Map<string, Promise<DatabaseServer>>();
 
 /** Started once for all the tests of a process. */
-export function databaseServer(type: 'mysql' | 'postgres'): Promise<DatabaseServer> {
-  if (!started.has(type)) started.set(type, launch(type));
-  return started.get(type)!;
+export function databaseServer(product: Product): Promise<DatabaseServer> {
+  if (!started.has(product)) started.set(product, launch(product));
+  return started.get(product)!;
 }
 
-async function launch(type: 'mysql' | 'postgres'): Promise<DatabaseServer> {
+async function launch(product: Product): Promise<DatabaseServer> {
   provide(need);
+  const type = product === 'postgres' ? product : 'mysql';
   const { cert, key } = selfSigned('DNS:localhost');
   const folder = temporaryFolder({ password, 'cert.pem': cert, 'key.pem': key });
   const port = await freePort();
-  // Neither server runs as root.
-  const owner = process.getuid?.() === 0 ? { uid: 65_534, gid: 65_534 } : undefined;
+  // PostgreSQL will not run as root.
+  const owner = type === 'postgres' && isRoot ? { uid: 65_534, gid: 65_534 } : undefined;
   const options = { cwd: folder, ...owner };
   if (owner) for (const name of ['.', 'key.pem']) chownSync(path.join(folder, name), owner.uid, owner.gid);
   chmodSync(path.join(folder, 'key.pem'), 0o600);
-  const run = await (type === 'mysql' ? prepareMariadb : preparePostgres)(folder, port, options);
+  const run = await { mysql: prepareMysql, mariadb: prepareMariadb, postgres: preparePostgres }[product](
+    folder,
+    port,
+    options,
+  );
   let server = await run();
   return {
     settings: {
@@ -51,9 +60,22 @@ async function launch(type: 'mysql' | 'postgres'): Promise<DatabaseServer> {
 
 type Start = () => Promise<TestProcess>;
 
+const storeIn = (folder: string) => ['--no-defaults', `--datadir=${folder}/data`, ...(isRoot ? ['--user=root'] : [])];
+
+async function prepareMysql(folder: string, port: number, options: ProcessOptions): Promise<Start> {
+  const program = path.join(condaPrefix('mysql', need.conda.mysql), 'bin/mysqld');
+  const store = [...storeIn(folder), '--innodb-redo-log-capacity=8M', '--skip-log-bin', '--mysqlx=off'];
+  await succeed(program, [...store, '--initialize-insecure'], options);
+  return mysqlStart(program, store, folder, port, options);
+}
+
 async function prepareMariadb(folder: string, port: number, options: ProcessOptions): Promise<Start> {
-  const store = ['--no-defaults', `--datadir=${folder}/data`, '--innodb-log-file-size=8M'];
+  const store = [...storeIn(folder), '--innodb-log-file-size=8M'];
   await succeed('mariadb-install-db', [...store, '--skip-test-db', '--skip-name-resolve'], options);
+  return mysqlStart('/usr/sbin/mariadbd', store, folder, port, options);
+}
+
+function mysqlStart(program: string, store: string[], folder: string, port: number, options: ProcessOptions): Start {
   writeFileSync(
     path.join(folder, 'init.sql'),
     `create database if not exists shop character set utf8mb4;
@@ -62,8 +84,7 @@ grant all on shop.* to shop;\n`,
   );
   const network = ['--bind-address=127.0.0.1', `--port=${port}`, `--socket=${folder}/socket`, '--skip-name-resolve'];
   const files = [`--ssl-cert=${folder}/cert.pem`, `--ssl-key=${folder}/key.pem`, `--init-file=${folder}/init.sql`];
-  return () =>
-    startServer('/usr/sbin/mariadbd', [...store, ...network, ...files], { ...options, ready: 'ready for connections' });
+  return () => startServer(program, [...store, ...network, ...files], { ...options, ready: 'ready for connections' });
 }
 
 async function preparePostgres(folder: string, port: number, options: ProcessOptions): Promise<Start> {

@@ -1,9 +1,6 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { Refusal } from '../../http/refusal.ts';
-
-function isLoopback(host: string): boolean {
-  return /^(?:(?:[\w.-]+\.)?localhost\.?|127(?:\.\d{1,3}){3}|::1|\[::1\])(?::\d+)?$/i.test(host);
-}
+import { isLoopback } from '../loopback.ts';
 
 /**
  * Applies `cors`, and keeps web pages from driving a listener that only this machine can reach.

@@ -1,6 +1,7 @@
 import mysql, { type Connection, type FieldPacket, type QueryError, type ResultSetHeader } from 'mysql2';
-import { downstreamFailure, Failure, messageOf } from '../../engine/failure.ts';
+import { downstreamFailure, Failure, messageOf, SetupError } from '../../engine/failure.ts';
 import type { OpenConnector } from '../connection.ts';
+import { isLoopback } from '../loopback.ts';
 import { rowsOf } from './columns.ts';
 import type { Database, SqlResult } from './database.ts';
 import { columnOf, toParameter, withUtcDate } from './mysql-values.ts';
@@ -29,6 +30,8 @@ function connectTo({ ssl, ...address }: Address): Connection {
   return mysql.createConnection({
     ...address,
     ...(ssl && { ssl: { ...ssl, verifyIdentity: ssl.rejectUnauthorized } }),
+    // Without TLS, MySQL's usual sign-in encrypts the password with a key that anyone on the way could swap.
+    allowPublicKeyRetrieval: isLoopback(address.host),
     connectTimeout,
     keepAliveInitialDelay: 30_000,
     // Only `init` and our own commands use this. Steps are prepared statements, which are always single.
@@ -57,8 +60,13 @@ class MysqlSession implements Session {
   }
 
   async open(): Promise<this> {
-    await this.#connection.promise().query("set time_zone = '+00:00', autocommit = 1");
-    return this;
+    try {
+      await this.#connection.promise().query("set time_zone = '+00:00', autocommit = 1");
+      return this;
+    } catch (error) {
+      if ((error as QueryError).code !== 'PUBLIC_KEY_RETRIEVAL_NOT_ALLOWED') throw error;
+      throw new SetupError("it takes this user's password only over an encrypted connection. Set `tls`");
+    }
   }
 
   async run(commands: readonly string[], statement?: Statement): Promise<SqlResult> {
@@ -174,7 +182,9 @@ const driver: Driver = {
   },
   connect: (address) => new MysqlSession(address).open(),
   isRefusal: (error) =>
-    errors.refusal.includes((error as QueryError).errno ?? 0) || /SSL/.test((error as QueryError).code),
+    error instanceof SetupError ||
+    errors.refusal.includes((error as QueryError).errno ?? 0) ||
+    /SSL/.test((error as QueryError).code),
 };
 
 export const open: OpenConnector<ServerSettings, Database> = (settings, context) =>

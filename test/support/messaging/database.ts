@@ -40,7 +40,7 @@ async function connect(engine: 'sqlite' | 'mysql' | 'postgres') {
   const { hostname: host, port, pathname } = new URL(settings.url);
   const address = { host, port: Number(port), user, password, database: pathname.slice(1) };
   if (engine === 'mysql') {
-    const pool = mysql.createPool(address);
+    const pool = mysql.createPool({ ...address, allowPublicKeyRetrieval: true });
     return {
       settings,
       query: (async (text, values) => (await pool.query(text, values))[0]) as Query,

@@ -6,7 +6,9 @@ import { failure, on, openDatabase, types } from './opened.ts';
 
 const endless = {
   sqlite: '(with recursive c(x) as (select 1 union all select x + 1 from c) select count(*) from c)',
-  mysql: '(select count(*) from seq_1_to_100000000000 where seq % 7 = 8)',
+  mysql:
+    '(select count(*) from information_schema.collations a, information_schema.collations b, information_schema.collations c, information_schema.collations d where a.id + b.id + c.id + d.id = 1)',
+  mariadb: '(select count(*) from seq_1_to_100000000000 where seq % 7 = 8)',
   postgres: '(select 1 from pg_sleep(600))',
 };
 

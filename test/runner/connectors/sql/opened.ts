@@ -5,17 +5,18 @@ import { Secrets } from '../../../../runner/engine/secrets.ts';
 import { databaseServer } from '../../../support/databases.ts';
 import { temporaryFolder } from '../../../support/temporary.ts';
 
-export const types = ['sqlite', 'mysql', 'postgres'] as const;
+export const types = ['sqlite', 'mysql', 'mariadb', 'postgres'] as const;
 
 export async function settingsOf(type) {
   return type === 'sqlite' ? { type } : (await databaseServer(type)).settings;
 }
 
 export async function openDatabase(type, settings = {}, context = {}) {
-  const { open } = await import(`../../../../runner/connectors/sql/${type}.ts`);
+  const usual = await settingsOf(type);
+  const { open } = await import(`../../../../runner/connectors/sql/${usual.type}.ts`);
   const folder = temporaryFolder();
   return open(
-    { maxConnections: 10, ...(await settingsOf(type)), ...settings },
+    { maxConnections: 10, ...usual, ...settings },
     {
       name: 'db',
       clock: systemClock,

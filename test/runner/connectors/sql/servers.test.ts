@@ -17,14 +17,15 @@ const schemas = {
              create procedure twice(x decimal, inout y decimal default null) language sql as 'select x * 2'`,
 };
 
-for (const type of ['mysql', 'postgres'] as const) {
+for (const type of ['mysql', 'mariadb', 'postgres'] as const) {
+  const dialect = type === 'postgres' ? type : 'mysql';
   describe(`a ${type} server`, () => {
     let server;
     let db;
     let sql;
     before(async () => {
       server = await databaseServer(type);
-      db = await openDatabase(type, { init: schemas[type], maxConnections: 1 });
+      db = await openDatabase(type, { init: schemas[dialect], maxConnections: 1 });
       sql = on(db);
     });
     after(() => db.close());
@@ -50,7 +51,7 @@ for (const type of ['mysql', 'postgres'] as const) {
       await outer.rollback();
     });
 
-    if (type === 'mysql') {
+    if (dialect === 'mysql') {
       it('lets no procedure leave a transaction open for the next step, or end one unnoticed', async () => {
         await assert.rejects(sql`call careless(false)`, failure('sql', /left a transaction/));
         await assert.rejects(sql`call careless(true)`, failure('sql'));
@@ -83,10 +84,17 @@ for (const type of ['mysql', 'postgres'] as const) {
         mysql: "show status like 'Ssl_version'",
         postgres: 'select version from pg_stat_ssl where pid = pg_backend_pid()',
       };
-      assert.match(JSON.stringify(await on(secure)([cipher[type]])), /TLSv1/);
+      assert.match(JSON.stringify(await on(secure)([cipher[dialect]])), /TLSv1/);
       await secure.close();
       await assert.rejects(openDatabase(type, { url, tls: {} }), setupError(/certificate/));
     });
+
+    if (type === 'mysql') {
+      it('asks for TLS before it sends a password to what may be another machine', async () => {
+        const url = server.settings.url.replace('127.0.0.1', '0.0.0.0');
+        await assert.rejects(openDatabase(type, { url, password: 'not cached' }), setupError(/`db` .* Set `tls`/));
+      });
+    }
 
     it('does not start with wrong settings', async () => {
       await assert.rejects(openDatabase(type, { password: 'wrong' }), setupError(/`db` at 127.0.0.1.*(denied|failed)/));
