@@ -1,6 +1,6 @@
 import { limits } from '../limits.ts';
 import { isAwkwardKey, objectOf } from '../values/objects.ts';
-import { numberSpelled, type Value } from '../values/value.ts';
+import { numberSpelled, printsAsSpelled, type Value } from '../values/value.ts';
 import { FormatError } from './error.ts';
 
 const maxDepth = limits.dataDepth.value;
@@ -53,10 +53,8 @@ function nativeLosesNothing(text: string): boolean {
       if (mayBeIndex) return false;
     } else if (isDigit(code) || code === minus) {
       const start = at;
-      let digitsOnly = code !== minus;
-      while (isNumberPart(text.charCodeAt(at + 1))) digitsOnly = isDigit(text.charCodeAt(++at)) && digitsOnly;
-      const short = digitsOnly && at - start < 15;
-      if (!short && typeof numberSpelled(text.slice(start, at + 1)) !== 'number') return false;
+      while (isNumberPart(text.charCodeAt(at + 1))) at++;
+      if (!printsAsSpelled(text, start, at + 1)) return false;
     } else if (code === openList || code === openObject) {
       if (++depth > maxDepth) return false;
     } else if (code === closeList || code === closeObject) {

@@ -48,8 +48,30 @@ export class Bytes {
 
 /** The number that a valid JSON number spells, keeping that spelling. */
 export function numberSpelled(spelling: string): Numeric {
-  const plain = Number(spelling);
-  return String(plain) === spelling ? plain : new Exact(spelling);
+  return printsAsSpelled(spelling, 0, spelling.length) ? Number(spelling) : new Exact(spelling);
+}
+
+const zero = 0x30;
+const nine = 0x39;
+const point = 0x2e;
+const minus = 0x2d;
+
+/** Whether JavaScript prints the valid JSON number in this part of a text just as it is spelled. */
+export function printsAsSpelled(text: string, start: number, end: number): boolean {
+  // Printing is slow, and a double holds any 15 digits. Below 1 there are `-0` and exponents to think of.
+  const first = text.charCodeAt(start) === minus ? start + 1 : start;
+  if (end - first <= 15 && text.charCodeAt(first) !== zero) {
+    let at = first;
+    let hasPoint = false;
+    for (; at < end; at++) {
+      const code = text.charCodeAt(at);
+      if (code === point) hasPoint = true;
+      else if (code < zero || code > nine) break;
+    }
+    if (at === end) return !hasPoint || text.charCodeAt(end - 1) !== zero;
+  }
+  const spelling = text.slice(start, end);
+  return String(Number(spelling)) === spelling;
 }
 
 export function isNumber(value: Value | undefined): value is Numeric {

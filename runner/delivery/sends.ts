@@ -33,8 +33,7 @@ export async function deliver(sends: readonly Send[], context: DeliveryContext, 
 /** Fails now, while the run can still be undone, for a send that is to be held but could never be stored. */
 export function vetted(send: Send): Send {
   try {
-    send.connector.vet?.(send);
-    return send;
+    return send.connector.vet?.(send) ?? send;
   } catch (error) {
     throw sendFailure(send.connector, error);
   }

@@ -71,15 +71,21 @@ function withTimeout(step: Step, context: CompileContext, work: Work): Work {
     const ms = timeoutOf(frame) ?? defaultIoTimeout;
     const outer = frame.cancellation;
     const own = (frame.cancellation = new Cancellation(outer));
-    const stopTimer = clock.after(ms, () => own.cancel(timedOut(`It took longer than ${formatDuration(ms)}.`)));
+    let stopTimer: (() => void) | undefined;
     const end = (isSent: boolean) => {
-      stopTimer();
+      stopTimer?.();
       own.dispose();
       frame.cancellation = outer;
       if (isSent && (leavesAtOnce || (waitsForCommit && !frame.transaction))) frame.countDeparture();
     };
     return attempt(
-      () => work(frame),
+      () => {
+        const outcome = work(frame);
+        // A held send is over at once, and a timer would be much of its cost.
+        if (outcome instanceof Promise)
+          stopTimer = clock.after(ms, () => own.cancel(timedOut(`It took longer than ${formatDuration(ms)}.`)));
+        return outcome;
+      },
       (outcome) => {
         end(true);
         return outcome;

@@ -28,7 +28,8 @@ export function readBody(request: IncomingMessage, response: ServerResponse, max
       request.removeAllListeners('data').removeAllListeners('end');
       reject(error);
     };
-    const timer = setTimeout(() => fail(tooSlow()), patience);
+    // Unless it is unreferenced, Node builds and drops a list of timers for each request.
+    const timer = setTimeout(() => fail(tooSlow()), patience).unref();
     request.on('error', () => fail(cutShort()));
     request.on('data', (piece: Buffer) => {
       if ((size += piece.length) > maxSize) fail(new TooLarge('The body', maxSize));

@@ -117,8 +117,11 @@ export interface QueueConnector extends Connection {
   /** Why the system cannot be reached just now. */
   readonly problem?: string | undefined;
 
-  /** Throws a `NotSent` for what it could never store. Found only after a database's commit, that would be retried for ever. */
-  vet?(send: Send): void;
+  /**
+   * Throws a `NotSent` for what it could never store. Found only after a database's commit, that would be retried for ever.
+   * It may give a send to hold in place of this one, which keeps the work that the check took.
+   */
+  vet?(send: Send): Send | void;
   /** Resolves once all are safely stored, in order, and after those of earlier calls. Fails at once while it is down. */
   send(sends: readonly Send[]): Promise<void>;
   /** Makes the queue or subscription, so that messages gather before anything consumes them. Resolves even while down. */

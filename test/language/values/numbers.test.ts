@@ -26,6 +26,17 @@ const size = (big) => (big < 0n ? -big : big);
 const number = fc.oneof(numberSpelling.map(parseNumber), fc.maxSafeInteger(), fc.integer({ min: -20, max: 20 }));
 
 describe('numbers', () => {
+  it('gives a JavaScript number exactly where that prints as the spelling', () => {
+    const short = fc.stringMatching(/^-?(0|[1-9]\d{0,16})(\.\d{1,9})?$/);
+    fc.assert(
+      fc.property(fc.oneof(numberSpelling, short), (spelling) => {
+        assert.equal(String(parseNumber(spelling)), spelling);
+        assert.equal(typeof parseNumber(spelling) === 'number', String(Number(spelling)) === spelling);
+      }),
+      { ...seeded, numRuns: 5000 },
+    );
+  });
+
   it('reads decimal notation and keeps a JSON spelling', () => {
     const spellings = {
       '10.50': '10.50',

@@ -3,6 +3,7 @@ import { topicMatcher } from '../../../../language/flow/triggers/topic.ts';
 import { SetupError } from '../../../engine/failure.ts';
 import type { ConnectorContext } from '../../connection.ts';
 import type { Consumer, Delivery, Message, QueueConnector, QueueDepth, Send, Source } from '../contract.ts';
+import { HandedOut } from '../handed-out.ts';
 import { optionWarner } from '../ignored-options.ts';
 import { Links, type Dial, type Link } from '../link.ts';
 import { serverAddress, type ServerAddress } from '../server-address.ts';
@@ -220,12 +221,11 @@ function durable(subscription: string, pattern: string): Headers {
 }
 
 function deliveryOf(frame: Frame, commits: Commits): Delivery {
-  return {
-    message: fromStomp(frame),
-    redelivered: frame.headers.redelivered === 'true',
-    get lost() {
-      return !commits.stomp.isOpen;
-    },
-    acknowledge: (sends = []) => commits.store(sends, frame.headers.ack),
-  };
+  const acknowledge: Delivery['acknowledge'] = (sends = []) => commits.store(sends, frame.headers.ack);
+  return new HandedOut(
+    fromStomp(frame),
+    frame.headers.redelivered === 'true',
+    () => !commits.stomp.isOpen,
+    acknowledge,
+  );
 }

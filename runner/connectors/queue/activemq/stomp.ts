@@ -2,6 +2,7 @@ import { connect, isIP, type Socket } from 'node:net';
 import { connect as connectTls } from 'node:tls';
 import { Parser } from '@stomp/stompjs';
 import { SetupError } from '../../../engine/failure.ts';
+import { gatherWrites } from '../gather-writes.ts';
 import type { ServerAddress } from '../server-address.ts';
 
 // The library's own client is made for WebSockets, and its frames trim headers and misread `\\n`. So only its parser is used.
@@ -54,6 +55,7 @@ export class Stomp {
     const socket = tls
       ? connectTls({ host, port, ...tls, ...(!isIP(host) && { servername: host }) })
       : connect({ host, port });
+    gatherWrites(socket);
     this.#socket = socket.setNoDelay(true).setTimeout(10_000, () => this.abandon(new Error('it did not answer')));
     const parser = new Parser(
       ({ command, headers, binaryBody = new Uint8Array() }) => {
@@ -91,10 +93,6 @@ export class Stomp {
       if (value !== undefined) head += `${escape(name)}:${escape(value)}\n`;
     }
     const socket = this.#socket;
-    if (!socket.writableCorked) {
-      socket.cork();
-      process.nextTick(() => socket.uncork());
-    }
     socket.write(`${head}\n`);
     if (body) socket.write(body);
     socket.write('\0');

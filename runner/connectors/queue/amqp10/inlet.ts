@@ -1,5 +1,6 @@
 import type { EventContext, Receiver, Source as Terminus } from 'rhea';
 import type { Delivery } from '../contract.ts';
+import { HandedOut } from '../handed-out.ts';
 import { fromAmqp } from './messages.ts';
 import type { Peer } from './peer.ts';
 
@@ -63,23 +64,17 @@ export class Inlet {
   #deliveryOf({ message: raw, delivery }: EventContext, isEarly = false, freed?: () => void): Received {
     const isLost = () => !this.#isOpen || !this.#peer.isOpen;
     const returns = raw!.delivery_count ?? 0;
-    return {
-      message: fromAmqp(raw!),
-      // Not every broker counts a lost connection as a delivery.
-      redelivered: this.#peer.isRabbitMq ? !raw!.first_acquirer : returns > 0 || isEarly,
-      returns,
-      isAcknowledged: false,
-      get lost() {
-        return isLost();
-      },
-      async acknowledge(this: { isAcknowledged: boolean }) {
-        if (isLost()) throw new Error('the connection to the broker was lost');
-        if (this.isAcknowledged) return;
-        this.isAcknowledged = true;
-        // The only outcome that is ever given: rhea may give one delivery's to another that is settled in the same tick.
-        delivery!.accept();
-        freed?.();
-      },
-    };
+    // Not every broker counts a lost connection as a delivery.
+    const redelivered = this.#peer.isRabbitMq ? !raw!.first_acquirer : returns > 0 || isEarly;
+    const handedOut = new HandedOut(fromAmqp(raw!), redelivered, isLost, async () => {
+      if (isLost()) throw new Error('the connection to the broker was lost');
+      if (received.isAcknowledged) return;
+      received.isAcknowledged = true;
+      // The only outcome that is ever given: rhea may give one delivery's to another that is settled in the same tick.
+      delivery!.accept();
+      freed?.();
+    });
+    const received = Object.assign(handedOut, { returns, isAcknowledged: false as boolean });
+    return received;
   }
 }

@@ -3,6 +3,7 @@ import { isIP, type Socket } from 'node:net';
 import { unescape as unescaped } from 'node:querystring';
 import rhea, { type AmqpError, type Connection, type ConnectionOptions, type EventContext, type Session } from 'rhea';
 import { SetupError } from '../../../engine/failure.ts';
+import { gatherWrites } from '../gather-writes.ts';
 import type { ServerAddress } from '../server-address.ts';
 import type { Management } from './management.ts';
 
@@ -59,6 +60,7 @@ export class Peer {
       session_buffer_size: sessionBuffer,
       ...(tls && { ...tls, transport: 'tls', servername: isIP(host) ? '' : host }),
     } as ConnectionOptions);
+    gatherWrites(this.#connection.socket as Socket);
     const end = ({ error, connection }: EventContext) => this.#end(errorOf(error ?? connection.error, 'it was closed'));
     for (const event of ['connection_error', 'connection_close', 'disconnected']) container.on(event, end);
     for (const event of ['error', 'protocol_error']) container.on(event, (error: Error) => this.#end(error));

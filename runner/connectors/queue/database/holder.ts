@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import type { ValueObject } from '../../../../language/values/value.ts';
 import type { Delivery } from '../contract.ts';
+import { HandedOut } from '../handed-out.ts';
 import type { Commits, Held } from './commits.ts';
 import { messageIn, seqOf } from './rows.ts';
 import type { Sql } from './tables.ts';
@@ -82,18 +83,12 @@ export class Holder {
       this.#bytes -= held.size;
       this.#settled();
     };
-    return {
-      message,
-      redelivered,
-      get lost() {
-        return held.isLost;
-      },
-      acknowledge: (sends = []) =>
-        this.#holding.commits.add(sends, held).then(forget, (error: unknown) => {
-          if (held.isLost) forget();
-          throw error;
-        }),
-    };
+    const acknowledge: Delivery['acknowledge'] = (sends = []) =>
+      this.#holding.commits.add(sends, held).then(forget, (error: unknown) => {
+        if (held.isLost) forget();
+        throw error;
+      });
+    return new HandedOut(message, redelivered, () => held.isLost, acknowledge);
   }
 
   #renew(): Promise<void> {

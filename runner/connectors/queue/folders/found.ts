@@ -1,4 +1,5 @@
 import type { Delivery, Message } from '../contract.ts';
+import { HandedOut } from '../handed-out.ts';
 import { isSame, type Entry, type FileSystem, type Stat } from './file-system.ts';
 import { isByProduct, isHidden, nameBeside, nextStamp, stampIn } from './names.ts';
 import { noteName, notesFolder, propertiesByName, readNote, sentAtOf } from './notes.ts';
@@ -73,15 +74,7 @@ export class FoundFile {
   }
 
   delivery(message: Message, redelivered: boolean, acknowledge: () => Promise<void>): Delivery {
-    const isLost = () => this.isGone;
-    return {
-      message,
-      redelivered,
-      acknowledge,
-      get lost() {
-        return isLost();
-      },
-    };
+    return new HandedOut(message, redelivered, () => this.isGone, acknowledge);
   }
 
   /** A file that has been written anew since it was read is another message, and stays. */

@@ -3,6 +3,7 @@ import type { ConnectorContext } from '../../connection.ts';
 import { Batches, overflows } from '../batches.ts';
 import { NotSent } from '../contract.ts';
 import type { Consumer, Delivery, Message, QueueConnector, QueueDepth, Send, Source } from '../contract.ts';
+import { HandedOut } from '../handed-out.ts';
 import { optionWarner } from '../ignored-options.ts';
 import { inSlices } from '../in-slices.ts';
 import { Links, type Link } from '../link.ts';
@@ -108,19 +109,13 @@ class QueueClient implements QueueConnector {
       if (named !== undefined) return void (consumer = named);
       const settles = { consumer, number };
       let isLost = false;
-      receive({
-        message: fromWire(message),
-        redelivered: isSuspect() || redelivered,
-        get lost() {
-          return isLost || !isOpen;
-        },
-        acknowledge: async (sends = []) => {
-          const pending: Pending = { sends, settles };
-          await this.#store(pending);
-          isLost = pending.isLost === true;
-          if (isLost) throw new Error('The server has taken the message back.');
-        },
-      });
+      const acknowledge: Delivery['acknowledge'] = async (sends = []) => {
+        const pending: Pending = { sends, settles };
+        await this.#store(pending);
+        isLost = pending.isLost === true;
+        if (isLost) throw new Error('The server has taken the message back.');
+      };
+      receive(new HandedOut(fromWire(message), isSuspect() || redelivered, () => isLost || !isOpen, acknowledge));
     };
     response.on('close', () => lost('the server closed it'));
     const lines = createInterface({ input: response }).on('error', lost);

@@ -41,7 +41,9 @@ export function fromAmqp({ content, fields, properties }: AmqpMessage, isSubscri
 /** Leaves out `expiration`, which would drop a dead letter, and `userId`, which the broker would refuse. */
 export function toAmqp(message: Message): Options.Publish {
   const native = message.native instanceof Native ? message.native.properties : undefined;
-  const headers: Record<string, unknown> = { [keyHeader]: message.key, [fileNameHeader]: message.fileName };
+  const headers: Record<string, unknown> = {};
+  if (message.key !== undefined) headers[keyHeader] = message.key;
+  if (message.fileName !== undefined) headers[fileNameHeader] = message.fileName;
   for (const [name, text] of Object.entries(message.headers)) {
     if (brokerHeaders.has(name)) throw new Error(`RabbitMQ keeps the header ${name} for itself`);
     const typed = native?.headers?.[name];
@@ -50,7 +52,8 @@ export function toAmqp(message: Message): Options.Publish {
   return {
     persistent: true,
     mandatory: true,
-    headers,
+    // amqplib makes them a prototype, which costs much even when there are none.
+    headers: Object.keys(headers).length > 0 ? headers : undefined,
     messageId: message.anonymous ? undefined : message.id,
     contentType: message.contentType,
     correlationId: message.correlationId,

@@ -1,6 +1,8 @@
+import type { Writable } from 'node:stream';
 import { connect, type Channel, type ChannelModel } from 'amqplib';
 import { messageOf, SetupError } from '../../../engine/failure.ts';
 import type { Options } from '../contract.ts';
+import { gatherWrites } from '../gather-writes.ts';
 import type { ServerAddress } from '../server-address.ts';
 
 export const topicExchange = 'amq.topic';
@@ -31,6 +33,7 @@ export class Session {
       if (!/ConnectionOpenOk|NOT.ALLOWED/.test(messageOf(error))) throw error;
       throw new Error(`the virtual host "${target.vhost || '/'}" is missing, down or closed to this user`);
     });
+    gatherWrites((connection.connection as unknown as { stream: Writable }).stream);
     connection.on('error', lost).on('close', (cause?: Error) => lost(cause ?? 'it was closed'));
     return new Session(connection, queueType);
   }

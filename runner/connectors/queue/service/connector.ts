@@ -19,6 +19,25 @@ export function openService<Entry>(service: Service<Entry>, context: ConnectorCo
   return new ServiceConnector(service, context).start();
 }
 
+/** A send, with the form in which the service takes it. */
+class Encoded<Entry> implements Send {
+  readonly connector;
+  readonly to;
+  readonly message;
+  readonly due;
+  readonly queue: string;
+  readonly parcel: Parcel<Entry>;
+
+  constructor({ connector, to, message, due }: Send, queue: string, parcel: Parcel<Entry>) {
+    this.connector = connector;
+    this.to = to;
+    this.message = message;
+    this.due = due;
+    this.queue = queue;
+    this.parcel = parcel;
+  }
+}
+
 class ServiceConnector<Entry> implements QueueConnector {
   readonly name: string;
   readonly browse: QueueConnector['browse'];
@@ -60,18 +79,19 @@ class ServiceConnector<Entry> implements QueueConnector {
     return this;
   }
 
-  vet(send: Send): void {
+  vet(send: Send): Send {
     // A delayed message must suit both its lane and its queue.
-    for (const each of new Set([send, ...routeDelayed([send], this.#clock)]))
-      this.#service.encode(this.#queueFor(each), each.message);
+    if (send.due !== undefined) for (const each of routeDelayed([send], this.#clock)) this.#encode(each);
+    return this.#encode(send);
   }
 
   async send(sends: readonly Send[]): Promise<void> {
     const addressed = sends.map((send) => {
-      const queue = this.#queueFor(send);
-      return { queue, parcel: this.#service.encode(queue, send.message) };
+      const { queue, parcel } = send instanceof Encoded ? (send as Encoded<Entry>) : this.#encode(send);
+      return { queue, parcel: { entry: parcel.entry, size: parcel.size, failure: undefined as unknown } };
     });
-    await Promise.all(addressed.map(({ queue, parcel }) => this.#outlet(queue).add(parcel)));
+    const stored = addressed.map(({ queue, parcel }) => this.#outlet(queue).add(parcel));
+    await (stored.length === 1 ? stored[0] : Promise.all(stored));
     for (const { parcel } of addressed) if (parcel.failure) throw parcel.failure;
   }
 
@@ -127,6 +147,11 @@ class ServiceConnector<Entry> implements QueueConnector {
     const retries = this.#retryQueueOf(source.queue, this.#service.subscriptionIn?.(source));
     const main = { ...source, queue: this.#nameOf(source.queue) };
     return retries ? [main, { ...source, queue: retries, options: undefined }] : [main];
+  }
+
+  #encode(send: Send): Encoded<Entry> {
+    const queue = this.#queueFor(send);
+    return new Encoded(send, queue, this.#service.encode(queue, send.message));
   }
 
   #queueFor({ to, message }: Send): string {

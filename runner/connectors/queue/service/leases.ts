@@ -1,6 +1,7 @@
 import { allOf } from '../all-of.ts';
 import { PatientBatches, type Batches } from '../batches.ts';
 import type { Consumer, Delivery, Message, Source } from '../contract.ts';
+import { HandedOut } from '../handed-out.ts';
 import { Poller } from '../poller.ts';
 import { picking, waitingNow, type Each, type Lost, type Receive } from './service.ts';
 
@@ -57,14 +58,8 @@ class Leases {
     const isHeld = this.#held.has(id);
     this.#held.set(id, { handle, extendAt: extendAt(this.#queue.firstSeconds) });
     if (isHeld) return [];
-    return {
-      message,
-      redelivered: redelivered ?? isSuspect,
-      get lost() {
-        return signal.aborted;
-      },
-      acknowledge: () => this.#removals.add(id),
-    };
+    const acknowledge = () => this.#removals.add(id);
+    return new HandedOut(message, redelivered ?? isSuspect, () => signal.aborted, acknowledge);
   }
 
   /** `pulls` are those under way, which may still bring messages. */

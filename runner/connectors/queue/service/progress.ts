@@ -1,5 +1,6 @@
 import { PatientBatches, type Batches } from '../batches.ts';
 import type { Message } from '../contract.ts';
+import { HandedOut } from '../handed-out.ts';
 import type { Receive } from './service.ts';
 
 /** How many messages a reader may have out, over all its partitions or shards. */
@@ -62,27 +63,20 @@ export class Progress<Position> {
   hand(message: Message, after: Position): void {
     if (this.isLost) return;
     const entry = { before: this.last };
-    const isLost = () => this.isLost;
     let isDone = false;
     this.#unsettled.add(entry);
     this.last = after;
     this.#inWindow++;
     this.#window.free--;
-    this.#window.receive({
-      message,
-      redelivered: this.#handedOut++ < this.#window.size,
-      get lost() {
-        return isLost();
-      },
-      acknowledge: async () => {
-        this.#unsettled.delete(entry);
-        await this.#commits.add(undefined);
-        if (isDone || this.isLost) return;
-        isDone = true;
-        this.#inWindow--;
-        this.#window.release(1);
-      },
-    });
+    const acknowledge = async () => {
+      this.#unsettled.delete(entry);
+      await this.#commits.add(undefined);
+      if (isDone || this.isLost) return;
+      isDone = true;
+      this.#inWindow--;
+      this.#window.release(1);
+    };
+    this.#window.receive(new HandedOut(message, this.#handedOut++ < this.#window.size, () => this.isLost, acknowledge));
   }
 
   /** Resolves when all that was handed out is committed, or lost. */
