@@ -10,8 +10,8 @@ import type { Result } from '../support/results.ts';
 const services = [
   // moto is so slow that a trial is short, and the side that took more messages ahead of it would gain.
   { name: 'SQS (moto)', start: startSqs, count: 300, prefetch: 80 },
-  { name: 'Kinesis (kinesalite)', start: startKinesis, count: 10_000 },
-  { name: 'Pub/Sub (pstest)', start: startPubsub, count: 10_000 },
+  { name: 'Kinesis (kinesalite)', start: startKinesis, count: 40_000 },
+  { name: 'Pub/Sub (pstest)', start: startPubsub, count: 40_000 },
 ];
 
 export async function run(): Promise<Result[]> {

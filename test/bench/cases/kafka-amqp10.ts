@@ -31,7 +31,7 @@ async function kafkaTrial(start, count = 56_000) {
   return figures;
 }
 
-async function amqpTrial(rabbit, start, count = 15_000) {
+async function amqpTrial(rabbit, start, count = 60_000) {
   const connector = await connectorOn(rabbit);
   await rabbit.withChannel((channel) => channel.assertQueue('out'));
   await fill(connector, 'in', count);
@@ -50,7 +50,7 @@ function rows(system: string, client: string, { millrace, byHand }): Result[] {
 }
 
 export async function run(): Promise<Result[]> {
-  const kafka = await interleaved(1, {
+  const kafka = await interleaved(3, {
     millrace: () => kafkaTrial(startMillrace),
     byHand: () => kafkaTrial((_, address) => startHandWritten('kafka-relay', address, 'in', 'out')),
   });

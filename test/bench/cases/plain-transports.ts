@@ -19,8 +19,8 @@ const systems = [
   { name: 'folders', start: () => onDisk(), count: 2500, peer: 'folder-relay', client: 'node:fs' },
   { name: 'SFTP', start: startSftp, count: 1000, peer: 'folder-relay', client: 'ssh2' },
   { name: 'FTP', start: startFtp, count: 600, peer: 'folder-relay', client: 'basic-ftp' },
-  { name: 'PostgreSQL', start: () => databaseTransport('postgres'), count: 15_000, peer: 'table-relay', client: 'pg' },
-  { name: 'http-queue', start: httpQueueTransport, count: 20_000, peer: 'http-queue-relay', client: 'node:http' },
+  { name: 'PostgreSQL', start: () => databaseTransport('postgres'), count: 80_000, peer: 'table-relay', client: 'pg' },
+  { name: 'http-queue', start: httpQueueTransport, count: 150_000, peer: 'http-queue-relay', client: 'node:http' },
 ];
 
 async function compare({ name, start, count, peer, client }): Promise<Result> {
@@ -42,7 +42,6 @@ async function compare({ name, start, count, peer, client }): Promise<Result> {
   });
   await connector.close();
   await (system.stop ?? system.close)?.();
-  if (process.env.ONLY) console.error(name, millrace, byHand);
   return {
     measure: `Rate on ${name}`,
     unit: 'messages/s',
@@ -54,6 +53,6 @@ async function compare({ name, start, count, peer, client }): Promise<Result> {
 
 export async function run(): Promise<Result[]> {
   const results = [];
-  for (const system of systems) if (system.name.match(process.env.ONLY ?? '')) results.push(await compare(system));
+  for (const system of systems) results.push(await compare(system));
   return results;
 }

@@ -4,12 +4,13 @@ import { cpuTimeOf, memoryOf, timed } from './measure.ts';
 
 /**
  * Starts a server afresh, warms it up, loads it and stops it. `startUp` runs to the first right answer, so that
- * work put off until then counts. `memory` is the peak in MB, and `cpu` is in µs a request.
+ * work put off until then counts. `memory` is the peak in MB, and `cpu` is in µs a request. On two busy
+ * cores, V8 takes some five seconds to optimize any of the contenders.
  */
 export async function httpTrial(
   start: () => Promise<Runner>,
   { path, ...request }: Omit<Load, 'url'> & { path: string },
-  { seconds = 2.5, warmUp = 1.5, connections = 50 } = {},
+  { seconds = 4, warmUp = 6, connections = 50 } = {},
 ) {
   const load = ({ url }: Runner) => ({ ...request, url: url + path });
   const { value: server, ms: startUp } = await timed(async () => {

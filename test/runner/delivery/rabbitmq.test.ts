@@ -18,6 +18,20 @@ describe('delivery on RabbitMQ 3.10, with classic queues', () => {
   deliveryContract(() => broker, { messages: 500 });
   queueCommandContract(() => broker);
 
+  it('gives back a message that is still running when those around it are acknowledged together', async () => {
+    await broker.put('gaps', [1, 2, 3, 4, 5].map(json));
+    const connector = await connectorOn(broker);
+    const deliveries = [];
+    const all = Promise.withResolvers<void>();
+    const source = { queue: 'gaps', prefetch: 5, concurrency: 5 };
+    const consumer = await connector.consume(source, (each) => deliveries.push(each) === 5 && all.resolve());
+    await all.promise;
+    await Promise.all([4, 1, 0, 3, 1].map((index) => deliveries[index].acknowledge()));
+    await consumer.close();
+    await connector.close();
+    assert.deepEqual((await collect(broker, 'gaps', 1)).map(valueIn), [3]);
+  });
+
   it('makes and uses a quorum queue', async () => {
     const flows = accepting('{ queue: q.in }') + consuming('{ name: q.in }', 'publish: { queue: q.out }');
     await (await serveOn({ ...broker.settings, queueType: 'quorum' }, flows)).send('/in', { json: 1 });
