@@ -1,5 +1,6 @@
 import { parseCondition, parseText } from '../expression/parse.ts';
 import type { Expression, TextPart } from '../expression/syntax.ts';
+import { remembered } from '../remembered.ts';
 import type { Span } from '../source/span.ts';
 import type { YamlNode, YamlScalar } from '../source/yaml-tree.ts';
 import { objectOf } from '../values/objects.ts';
@@ -19,6 +20,14 @@ export type OnExpressions = (
   expressions: readonly Expression[],
   errors: readonly (Span & { readonly message: string })[],
 ) => void;
+
+// An edit leaves nearly all of a file's expressions as they were.
+const mostRemembered = 20_000;
+const conditionIn = remembered(mostRemembered, parseCondition);
+const textIn = remembered(mostRemembered, (text) => {
+  const { parts, errors } = parseText(text);
+  return { parts, errors, expressions: parts.filter((part) => typeof part !== 'string') };
+});
 
 export function readTemplate(node: YamlNode, found: OnExpressions): Template {
   if (node.kind === 'scalar') return readScalar(node, found);
@@ -45,7 +54,7 @@ export function readKey(name: string, key: YamlScalar, found: OnExpressions): Te
 
 export function readCondition(node: YamlScalar, found: OnExpressions): Template | undefined {
   if (typeof node.value !== 'string') return { kind: 'constant', node, value: node.value };
-  const { expression, errors } = parseCondition(node.value);
+  const { expression, errors } = conditionIn(node.value);
   found(node, expression ? [expression] : [], errors);
   return expression && { kind: 'expression', node, expression };
 }
@@ -63,8 +72,7 @@ export function holdsExpression(value: unknown): value is string {
 
 function readScalar(node: YamlScalar, found: OnExpressions): Template {
   if (!holdsExpression(node.value)) return { kind: 'constant', node, value: node.value };
-  const { parts, errors } = parseText(node.value);
-  const expressions = parts.filter((part) => typeof part !== 'string');
+  const { parts, errors, expressions } = textIn(node.value);
   const [first] = expressions;
   if (first || errors.length > 0) found(node, expressions, errors);
   else return { kind: 'constant', node, value: parts.join('') };

@@ -25,6 +25,11 @@ interface Anchored {
   readonly height: number;
 }
 
+// Each use of a library's export costs a call in the bundle.
+const { ALIAS, POP, SCALAR, SEQUENCE } = EVENT_ID;
+const { FLOW } = COLLECTION_STYLE;
+const scalarValue = getScalarValue;
+
 const styles = ['plain', 'plain', 'single', 'double', 'literal', 'folded'] as const;
 const properties = /(?:[&!]\S*\s+)*/y;
 
@@ -67,7 +72,7 @@ export class TreeBuilder {
 
   #node(depth: number, inFlow: boolean, isKey = false): YamlNode {
     const event = this.#events[this.#next++] as NodeEvent;
-    if (event.type === EVENT_ID.ALIAS) return this.#alias(event, depth);
+    if (event.type === ALIAS) return this.#alias(event, depth);
     if (event.tagStart >= 0) {
       this.isSuspect = true;
       const message = 'YAML tags are not supported. Remove the tag; quotes make a value text.';
@@ -91,8 +96,8 @@ export class TreeBuilder {
   #content(event: Exclude<NodeEvent, AliasEvent>, depth: number, inFlow: boolean, isKey: boolean): YamlNode {
     this.#size++;
     if (depth > this.#deepest) this.#deepest = depth;
-    if (event.type === EVENT_ID.SCALAR) return this.#scalar(event, inFlow, isKey);
-    return event.type === EVENT_ID.SEQUENCE ? this.#list(event, depth) : this.#map(event, depth);
+    if (event.type === SCALAR) return this.#scalar(event, inFlow, isKey);
+    return event.type === SEQUENCE ? this.#list(event, depth) : this.#map(event, depth);
   }
 
   #alias(event: AliasEvent, depth: number): YamlNode {
@@ -120,7 +125,7 @@ export class TreeBuilder {
     let { valueStart: start, valueEnd: end } = event;
     if (start < 0) return { kind: 'scalar', style: 'plain', value: null, start: this.#cursor, end: this.#cursor };
     const style = styles[event.style];
-    const source = getScalarValue(text, event);
+    const source = scalarValue(text, event);
     let value: YamlScalar['value'] = source;
     if (style === 'plain') {
       const graft = this.#grafts.get(start);
@@ -145,7 +150,7 @@ export class TreeBuilder {
   }
 
   #list({ start, style }: SequenceEvent, depth: number): YamlList {
-    const isFlow = style === COLLECTION_STYLE.FLOW;
+    const isFlow = style === FLOW;
     const items: YamlNode[] = [];
     const slots: Span[] = [];
     this.#cursor = isFlow ? start + 1 : start;
@@ -159,7 +164,7 @@ export class TreeBuilder {
   }
 
   #map({ start, style }: MappingEvent, depth: number): YamlMap {
-    const isFlow = style === COLLECTION_STYLE.FLOW;
+    const isFlow = style === FLOW;
     const hasBraces = isFlow && this.#text[start] === '{';
     const written: YamlEntry[] = [];
     this.#cursor = hasBraces ? start + 1 : start;
@@ -181,7 +186,7 @@ export class TreeBuilder {
   }
 
   #pops(): boolean {
-    if (this.#events[this.#next]!.type !== EVENT_ID.POP) return false;
+    if (this.#events[this.#next]!.type !== POP) return false;
     this.#next++;
     return true;
   }
@@ -203,7 +208,7 @@ export class TreeBuilder {
 }
 
 function hasText(event: Event): boolean {
-  return event.type === EVENT_ID.SCALAR && event.valueStart >= 0;
+  return event.type === SCALAR && event.valueStart >= 0;
 }
 
 /** Whether a `#`, `:` or `,` may have ended a plain scalar in the middle of an expression. */

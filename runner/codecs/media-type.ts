@@ -1,4 +1,5 @@
 import { parse } from 'content-type';
+import { remembered } from '../../language/remembered.ts';
 
 export type Format = 'json' | 'jsonLines' | 'xml' | 'form' | 'multipart' | 'csv' | 'text' | 'bytes';
 
@@ -19,16 +20,11 @@ const formats: readonly (readonly [RegExp, Format])[] = [
   [/^text\/|^application\/(?:jose|jw[tse])$|\+jwt$/, 'text'],
 ];
 
-const mostRemembered = 200;
-const remembered = new Map<string, MediaType>();
+const read = remembered(200, (contentType): MediaType => {
+  const { type, parameters } = parse(contentType);
+  return { type, charset: parameters.charset, format: formats.find(([pattern]) => pattern.test(type))?.[1] ?? 'bytes' };
+});
 
 export function mediaTypeOf(contentType = ''): MediaType {
-  let media = remembered.get(contentType);
-  if (media) return media;
-  const { type, parameters } = parse(contentType);
-  const format = formats.find(([pattern]) => pattern.test(type))?.[1] ?? 'bytes';
-  media = { type, charset: parameters.charset, format };
-  if (remembered.size === mostRemembered) remembered.clear();
-  remembered.set(contentType, media);
-  return media;
+  return read(contentType);
 }

@@ -18,5 +18,6 @@ export type HttpTrigger = Read<typeof httpTrigger>;
 
 /** The names that a path captures, in order. */
 export function capturesOf(path: string): string[] {
+  if (!path.includes('{')) return [];
   return Array.from(path.matchAll(/(?<!\$)\{([^{}*]+)\*?\}/g), (match) => match[1] ?? '');
 }
