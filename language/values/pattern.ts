@@ -1,5 +1,6 @@
 import { createContext, Script, type Context } from 'node:vm';
 import { limits } from '../limits.ts';
+import { remembered } from '../remembered.ts';
 import { ValueError } from './error.ts';
 
 /** A user's regular expression. No text can make it run past the time limit: it throws a `ValueError` instead. */
@@ -10,29 +11,23 @@ export interface Pattern {
   replaceAll(text: string, replacement: string): string;
 }
 
-const compiled = new Map<string, Pattern>();
 const mostCompiled = 500;
 
 /** Backtracking steps that take a small part of the time limit. */
 const safeSteps = 50_000_000;
 
 /** Throws a `ValueError` that names the fault if the source is not a regular expression. */
-export function compilePattern(source: string): Pattern {
-  const known = compiled.get(source);
-  if (known) return known;
+export const compilePattern = remembered(mostCompiled, (source): Pattern => {
   const once = regExpOf(source);
   const everywhere = new RegExp(once, `${once.flags}g`);
   const safeLength = longestSafeText(source);
   const run = <T>(text: string, job: () => T): T => (text.length <= safeLength ? job() : withinTime(job));
-  const pattern: Pattern = {
+  return {
     test: (text) => run(text, () => once.test(text)),
     exec: (text) => run(text, () => once.exec(text)),
     replaceAll: (text, replacement) => run(text, () => text.replace(everywhere, replacement)),
   };
-  if (compiled.size === mostCompiled) compiled.clear();
-  compiled.set(source, pattern);
-  return pattern;
-}
+});
 
 function regExpOf(source: string): RegExp {
   const ignoreCase = source.startsWith('(?i)') ? 'i' : '';
