@@ -10,7 +10,7 @@ console.log('ready');
 for (;;) {
   const { rows } = await client.query(
     `update millrace_messages_v1 set held_until = $1 where seq in (select seq from millrace_messages_v1
-      where queue = 'in' and due = 0 and held_until < $2 order by seq limit 200 for update skip locked) returning *`,
+      where queue = 'in' and due <= 0 and held_until < $2 order by due, seq limit (select 200) for update skip locked) returning *`,
     [Date.now() + 30_000, Date.now()],
   );
   if (rows.length === 0) {

@@ -85,8 +85,9 @@ export class RowConsumer implements Consumer {
   async #free(sql: Sql, room: number): Promise<readonly ValueObject[]> {
     const { queue, isOrdered } = this.source;
     const now = Date.now();
+    // With `due = 0`, the order would be that of `seq` alone, and a planner might walk every queue's rows.
     const { rows } = await sql`select seq, held_until, length(body) as size from MESSAGES
-      where queue = ${queue} and due = 0 and held_until <= ${isOrdered ? Number.MAX_SAFE_INTEGER : now}
+      where queue = ${queue} and due <= 0 and held_until <= ${isOrdered ? Number.MAX_SAFE_INTEGER : now}
       order by queue, due, seq limit ${isOrdered ? 1 : room}`;
     // In order, nothing starts while any consumer holds the first.
     return rows.filter((row) => Number(row.held_until) <= now);

@@ -41,15 +41,17 @@ function definitions(engine: Engine): string[] {
 /** The two tables, while their database can be reached. In SQL they are `MESSAGES` and `SUBSCRIPTIONS`. */
 export class Tables implements Connection {
   readonly #database: Database;
+  readonly #engine: Engine;
   readonly #lost: (cause: unknown) => void;
 
-  private constructor(database: Database, lost: (cause: unknown) => void) {
+  private constructor(database: Database, engine: Engine, lost: (cause: unknown) => void) {
     this.#database = database;
+    this.#engine = engine;
     this.#lost = lost;
   }
 
   static async open(database: Database, engine: Engine, lost: (cause: unknown) => void): Promise<Tables> {
-    const tables = new Tables(database, lost);
+    const tables = new Tables(database, engine, lost);
     const create = async () => {
       for (const statement of definitions(engine)) await pastDeadlocks(() => tables.#run(database, [statement]));
     };
@@ -63,14 +65,15 @@ export class Tables implements Connection {
   }
 
   /** For reading, and for what a power cut may undo, such as holding a message. */
-  readonly sql: Sql = (texts, ...values) => pastDeadlocks(() => this.#run(this.#database, partsOf(texts, values)));
+  readonly sql: Sql = (texts, ...values) =>
+    pastDeadlocks(() => this.#run(this.#database, partsOf(texts, values, this.#engine)));
 
   /** Resolves once the work is committed and on the disk. It may be run more than once. */
   transaction<T>(work: (sql: Sql) => Promise<T>): Promise<T> {
     return pastDeadlocks(async () => {
       const transaction = this.#database.begin();
       try {
-        const result = await work((texts, ...values) => this.#run(transaction, partsOf(texts, values)));
+        const result = await work((texts, ...values) => this.#run(transaction, partsOf(texts, values, this.#engine)));
         await transaction.commit();
         return result;
       } catch (error) {
@@ -114,11 +117,14 @@ function isOutage(error: unknown): boolean {
 }
 
 /** A list after `values` is the rows to insert. */
-function partsOf(texts: readonly string[], values: readonly Value[]): SqlPart[] {
+function partsOf(texts: readonly string[], values: readonly Value[], engine: Engine): SqlPart[] {
   return texts.flatMap((written, index): SqlPart[] => {
     const text = written.replace(/MESSAGES|SUBSCRIPTIONS/g, (table) => names[table as keyof typeof names]);
     if (index === values.length) return [text];
-    if (!text.endsWith('values ')) return [text, { parameter: values[index] ?? null }];
+    const value = { parameter: values[index] ?? null };
+    // A queue's statistics are always stale. Shown the limit, PostgreSQL would sort a whole backlog that it took for a few rows.
+    if (engine === 'postgres' && text.endsWith('limit ')) return [`${text}(select `, value, '::bigint)'];
+    if (!text.endsWith('values ')) return [text, value];
     const cells = (values[index] as Value[][]).flatMap((row, at) =>
       row.flatMap((parameter, column) => [column > 0 ? ', ' : at > 0 ? '), (' : '(', { parameter }]),
     );
