@@ -14,8 +14,14 @@ interface BuiltIn {
   readonly members?: Members;
 }
 
+const types = new WeakMap<Members, Type>();
+
 export function typeOfMembers(members: Members): Type {
-  return objectType(Object.fromEntries(Object.entries(members).map(([name, { type }]) => [name, namedType(type)])));
+  if (!types.has(members)) {
+    const fields = Object.entries(members).map(([name, { type }]) => [name, namedType(type)]);
+    types.set(members, objectType(Object.fromEntries(fields)));
+  }
+  return types.get(members)!;
 }
 
 function fixed(description: string, fields: Record<string, [type: string, description: string]>): BuiltIn {

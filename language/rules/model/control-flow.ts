@@ -6,10 +6,18 @@ import { reachOf, stepInReach } from './goto-target.ts';
 import { resultOf } from './variables.ts';
 
 /** A moment in a run, with the moments that may follow it. */
-export interface Point {
-  readonly next: Point[];
+export class Point {
+  readonly next: Point[] = [];
   /** The variables that get a value on the way in. */
   readonly sets: readonly string[];
+  /** From `Paths`, if a run can get here: a bit for each variable that some way here sets. */
+  maybeSet: bigint | undefined;
+  /** Whether `Paths` has yet to pass a change of those bits on. */
+  hasNews = false;
+
+  constructor(sets: readonly string[] = nothing) {
+    this.sets = sets;
+  }
 }
 
 /** When the parts of a flow, step or handler are worked out. */
@@ -78,7 +86,7 @@ export class ControlFlow {
   }
 
   #point(after: readonly Point[], sets: readonly string[] = nothing): Point {
-    const point = { next: [], sets };
+    const point = new Point(sets);
     for (const each of after) each.next.push(point);
     this.points.push(point);
     return point;
@@ -86,7 +94,7 @@ export class ControlFlow {
 
   #startOf(step: Step): Point {
     let start = this.#starts.get(step);
-    if (!start) this.#starts.set(step, (start = { next: [], sets: [] }));
+    if (!start) this.#starts.set(step, (start = new Point()));
     return start;
   }
 
@@ -96,7 +104,8 @@ export class ControlFlow {
 
   /** Runs steps on their own copy of the variables, and gives the point at which they end. */
   #apart(steps: readonly Step[] | undefined, from: Point, failure: Point | undefined): Point {
-    const end: Point = { next: [this.exit], sets: [] };
+    const end = new Point();
+    end.next.push(this.exit);
     this.#list(steps, from, { success: end, failure }).next.push(end);
     this.points.push(end);
     return end;
@@ -109,7 +118,7 @@ export class ControlFlow {
     this.#begun.add(step);
     const exits = step.async ? { success: this.exit, failure: undefined } : outer;
     const work = this.#point([start]);
-    const failed: Point | undefined = step.handlers?.some(({ on }) => on) ? { next: [], sets: ['error'] } : undefined;
+    const failed = step.handlers?.some(({ on }) => on) ? new Point(['error']) : undefined;
     const { done, end } = this.#work(step, work, { success: exits.success, failure: failed ?? exits.failure });
     const given = resultOf(step) || step.$incomplete ? ['last', step.id ?? 'last'] : [];
     const result = this.#point([done], [...given, ...namesOf(step.params)]);

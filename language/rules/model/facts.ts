@@ -2,6 +2,7 @@ import { commonType } from '../../expression/types.ts';
 import { builtInConnectors } from '../../flow/connector.ts';
 import type { ParsedFile } from '../../project/parsed-file.ts';
 import type { Project } from '../../project/project.ts';
+import { remembered } from '../../remembered.ts';
 import { summarize, type FlowFact, type ProjectWideKind, type Summary } from './summary.ts';
 
 type Questions = ReturnType<typeof questionsOf>;
@@ -99,8 +100,10 @@ function signatureOf(answer: Answer): string {
 
 /** Paths that differ only in the names that they capture are one route. */
 export function routeKey({ connector, path }: NonNullable<FlowFact['http']>): string {
-  return `${connector} ${path.replace(/^\/|\/$/g, '').replace(/(?<!\$)\{[^{}*]*(\*?)\}/g, '{$1}')}`;
+  return `${connector} ${routeOf(path)}`;
 }
+
+const routeOf = remembered(20_000, (path) => path.replace(/^\/|\/$/g, '').replace(/(?<!\$)\{[^{}*]*(\*?)\}/g, '{$1}'));
 
 function questionsOf(summaries: readonly Summary[], environment: string | undefined) {
   const all = <T>(part: (summary: Summary) => readonly T[]) => summaries.flatMap(part);

@@ -20,8 +20,6 @@ const everything = -1n;
 export class Paths {
   readonly #graph: ControlFlow;
   readonly #bits = new Map<string, bigint>();
-  /** For each point that a run can reach, a bit for each variable that some way there sets. */
-  readonly #maybeSet = new Map<Point, bigint>();
 
   constructor({ flow, steps, doubts, names }: FlowView, variables: Variables, ask: Ask) {
     const graph = (this.#graph = new ControlFlow(flow, variables.initial, (name) => ask('flow', name) !== undefined));
@@ -36,7 +34,7 @@ export class Paths {
 
   isReached(model: ModelNode): boolean {
     const start = this.#graph.moments.get(model)?.start;
-    return start === undefined || this.#maybeSet.has(start);
+    return start === undefined || start.maybeSet !== undefined;
   }
 
   /** Whether some way to this place gives the variable a value. True if no run gets there. */
@@ -51,7 +49,7 @@ export class Paths {
     }
     if (field === 'set' && isSetAbove(owner as Flow, name, place.offset)) return true;
     const point = pointOf(owner, moments, field, inner);
-    const set = point ? (this.#maybeSet.get(point) ?? everything) : everything;
+    const set = point?.maybeSet ?? everything;
     return set === everything || (set & bit) !== 0n;
   }
 
@@ -63,7 +61,7 @@ export class Paths {
     for (const point of points) for (const next of point.next) before.get(next)!.push(point);
     const settled = closure(exit, (point) => before.get(point)!);
     return jumps.toReversed().filter(({ from, isBack }) => {
-      if (!isBack || settled.has(from) || !this.#maybeSet.has(from)) return false;
+      if (!isBack || settled.has(from) || from.maybeSet === undefined) return false;
       const ahead = closure(from, (point) => point.next);
       if (!before.get(from)!.some((point) => ahead.has(point))) return false;
       for (const point of closure(from, (each) => before.get(each)!.filter((one) => !settled.has(one))))
@@ -74,18 +72,22 @@ export class Paths {
 
   /** Points are taken in the order of the source, so that a flow with no loop is walked once. */
   #spread(starts: readonly Point[], initial: bigint): void {
-    const waiting = new Set<Point>();
+    let waiting = 0;
     const reach = (point: Point, incoming: bigint) => {
-      const known = this.#maybeSet.get(point);
+      const known = point.maybeSet;
       const set = incoming | (known ?? point.sets.reduce((bits, name) => bits | this.#bitOf(name), 0n));
       if (set === known) return;
-      this.#maybeSet.set(point, set);
-      waiting.add(point);
+      point.maybeSet = set;
+      if (!point.hasNews) waiting++;
+      point.hasNews = true;
     };
     for (const start of starts) reach(start, initial);
-    while (waiting.size > 0) {
+    while (waiting > 0) {
       for (const point of this.#graph.points) {
-        if (waiting.delete(point)) for (const next of point.next) reach(next, this.#maybeSet.get(point)!);
+        if (!point.hasNews) continue;
+        point.hasNews = false;
+        waiting--;
+        for (const next of point.next) reach(next, point.maybeSet!);
       }
     }
   }
