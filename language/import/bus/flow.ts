@@ -1,4 +1,3 @@
-import { isSecretName } from '../../flow/secret-name.ts';
 import { capturesOf } from '../../flow/triggers/http.ts';
 import { limits } from '../../limits.ts';
 import { ImportError } from '../result.ts';
@@ -6,6 +5,7 @@ import { unlessEmpty, withComment, type Yaml, type YamlFields } from '../yaml.ts
 import { template, termOf, textIn, valueOf, type Parts, type Term } from './code.ts';
 import { Untranslatable, type Element } from './element.ts';
 import { ifRead, prune, variablesIn, type Step } from './prune.ts';
+import { guarded } from './secrets.ts';
 import type { Target } from './target.ts';
 
 /**
@@ -82,14 +82,14 @@ export class FlowBuilder {
   setVariable(name: string, value: Parts): Step {
     const variable = this.target.variable(name);
     this.assigned.add(variable);
-    const term = this.#guarded(name, value);
-    return { set: { [variable]: value.length > 1 ? template(value) : valueOf(term.code) } };
+    const parts = guarded(this.target.draft, name, value);
+    return { set: { [variable]: parts.length > 1 ? template(parts) : valueOf(termOf(parts).code) } };
   }
 
   setHeader(name: string, value: Parts): Step {
     if (name.toLowerCase() === 'content-type') return this.put('contentType', termOf(value));
     if (!/^[\w!#$%&'*+.^`|~-]+$/.test(name)) throw new Untranslatable('a header name that is not fixed');
-    return this.put(headerSlot + name, this.#guarded(name, value));
+    return this.put(headerSlot + name, termOf(guarded(this.target.draft, name, value)));
   }
 
   header(name: string): Term {
@@ -241,12 +241,5 @@ export class FlowBuilder {
       [...names].map((name) => [name, isAgreed(name) ? (first[name] ?? 'null') : this.target.shadow(name)]),
     );
     return ends.every(({ body, payload }) => body === payload) ? { ...met, body: met.payload! } : met;
-  }
-
-  /** A fixed value under a name such as `password` goes to .env. */
-  #guarded(name: string, value: Parts): Term {
-    const term = termOf(value);
-    const text = textIn(term.code);
-    return text && isSecretName(name) ? { code: this.target.draft.secret(name, text) } : term;
   }
 }

@@ -1,9 +1,9 @@
-import { isSecretName } from '../../flow/secret-name.ts';
 import { routeKey } from '../../rules/model/facts.ts';
 import type { Draft } from '../draft.ts';
 import { Names } from '../names.ts';
 import { comment, literal, withComment, type YamlFields } from '../yaml.ts';
 import { Untranslatable, type Element } from './element.ts';
+import { decoded, guardedQuery } from './secrets.ts';
 
 /** A broker or database of the original. Its fields are templates. */
 export interface Server {
@@ -16,11 +16,17 @@ export interface Server {
 
 export const methods = ['GET', 'POST', 'PUT', 'PATCH', 'DELETE', 'HEAD', 'OPTIONS'];
 
-/** ActiveMQ, by the URL that its Java client takes. */
-export function activeMq(brokerUrl = ''): Server {
+/** ActiveMQ, by the URL that its Java client takes. That may hold the account too. */
+export function activeMq(brokerUrl: string, username?: string, password?: string): Server {
   const [, scheme, host = 'localhost'] = /\b(tcp|nio|ssl):\/\/((?:\$\{[^}]*\}|[\w.-])+)/.exec(brokerUrl) ?? [];
+  const option = (name: string) => {
+    const value = new RegExp(`[?&]jms\\.${name}=([^&)]+)`).exec(brokerUrl)?.[1];
+    return value && literal(decoded(value));
+  };
   return {
     type: 'activemq',
+    username: username || option('userName'),
+    password: password || option('password'),
     url: scheme === 'ssl' ? `stomp+ssl://${host}:61612` : `stomp://${host.replace('127.0.0.1', 'localhost')}:61613`,
     remark: `Millrace speaks STOMP to ActiveMQ, not OpenWire. Check the ${scheme ? 'port' : 'host and port'} of the broker's STOMP connector.`,
   };
@@ -107,7 +113,7 @@ export class Systems {
     const base = scheme ? scheme + rest! : url;
     if (!base.includes('${') && !(/^https?:/i.test(base) && URL.canParse(base)))
       throw new Untranslatable('an address that is not HTTP');
-    const { username = user, password = secret } = account ?? {};
+    const { username = user && decoded(user), password = secret && decoded(secret) } = account ?? {};
     return this.#connector(`${base} ${username}`, title, undefined, (name) => {
       if (username)
         this.#draft.auth[name] = {
@@ -121,11 +127,7 @@ export class Systems {
 
   /** The fields of an `http` step for a whole URL, as a template. */
   address(url: string, title?: string, account?: Pick<Server, 'username' | 'password'>): YamlFields {
-    const hidden = url
-      .trim()
-      .replace(/(?<=[?&]([\w.-]+)=)[^&$]+(?=&|$)/g, (value, name: string) =>
-        isSecretName(name) ? this.#hidden(name, value) : value,
-      );
+    const hidden = guardedQuery(this.#draft, url.trim());
     const [, origin, path] = /^(https?:\/\/[^/?$]+)([/?][^]*)?$/i.exec(hidden) ?? [];
     if (!origin && /^(?:\$\{|https?:.*\$\{)/i.test(hidden)) return { url: hidden };
     if (!origin) throw new Untranslatable('an address that is not HTTP');

@@ -1,10 +1,10 @@
-import { isSecretName } from '../../flow/secret-name.ts';
 import { listed } from '../../rules/nearest.ts';
 import { Draft } from '../draft.ts';
 import { Names } from '../names.ts';
 import type { Imported } from '../result.ts';
 import type { Element } from './element.ts';
 import type { Step } from './prune.ts';
+import { guardedXml } from './secrets.ts';
 import type { Sources } from './sources.ts';
 import { Systems } from './systems.ts';
 
@@ -14,14 +14,6 @@ export interface Leniency {
   /** Elements that only tune the original, so that a note is enough. */
   readonly tuning: RegExp;
 }
-
-const secretsInXml = [
-  /(?<=[\s<](?<name>[\w.:-]+)\s*=\s*")[^"]+/g,
-  /(?<=[\s<](?<name>[\w.:-]+)\s*=\s*')[^']+/g,
-  /(?<=<(?<name>[\w.:-]+)>)[^<]+/g,
-  /(?<=(?:[nN]ame|key)=["'](?<name>[\w.:-]+)["'](?:[^<>]{0,200}? value=["']|[^<>/]{0,200}>))[^<"']+/g,
-  /(?<=(?<name>[\w.]+)=)[^\s"'&;<>]+/g,
-];
 
 /** The project that a Mule or Synapse configuration becomes. */
 export class Target {
@@ -77,7 +69,7 @@ export class Target {
 
   notImported(element: Element, cause = ''): Step {
     const what = `<${element.settle().xml.name}>${cause && ` with ${cause}`}`;
-    return this.draft.notImported(element.place, what, this.#withoutSecrets(element.original)) as Step;
+    return this.draft.notImported(element.place, what, guardedXml(this.draft, element.original)) as Step;
   }
 
   /** Accounts for all in an element that has not been read. */
@@ -114,19 +106,5 @@ export class Target {
     });
     const files = listed([...new Set(this.sources.roots.map(({ file }) => file.name))], 'and');
     return this.draft.finish(projectName, [`Imported from ${product}: ${files}.`, ...remarks].join('\n'));
-  }
-
-  #withoutSecrets(original: string): string {
-    const moved = (name: string, value: string) => `\${${this.draft.secret(name, value)}}`;
-    const isSecret = (name: string) => isSecretName(name) && !/(?:^|:)key$|url$|path$|file$|ref$|^xmlns/i.test(name);
-    return secretsInXml
-      .reduce(
-        (text, pattern) =>
-          text.replace(pattern, (value, name: string) =>
-            isSecret(name) && !/[$#][{[]|^\s*$/.test(value) ? moved(name, value) : value,
-          ),
-        original,
-      )
-      .replace(/(?<=:\/\/[^\s/:@"']{1,200}:)[^\s/@"'$]+(?=@)/g, (value) => moved('password', value));
   }
 }

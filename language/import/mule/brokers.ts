@@ -34,11 +34,11 @@ function jmsServer(app: App, connector: Element | undefined): Server | undefined
   const factory = factoryOf(app, connector);
   if (!connector || !/activemq/i.test(`${connector.name} ${factory?.get('class')}`)) return undefined;
   const setting = (text: string | undefined) => text && template(app.parts(connector, text));
-  return {
-    ...activeMq(app.resolved(brokerUrl(app, connector) ?? '').replace(/\$\{[^}]*\}/g, '')),
-    username: setting(connector.get('username') ?? beanProperty(factory, 'userName')),
-    password: setting(connector.get('password') ?? beanProperty(factory, 'password')),
-  };
+  return activeMq(
+    app.resolved(brokerUrl(app, connector) ?? '').replace(/\$\{[^}]*\}/g, ''),
+    setting(connector.get('username') ?? beanProperty(factory, 'userName')),
+    setting(connector.get('password') ?? beanProperty(factory, 'password')),
+  );
 }
 
 function amqpServer(app: App, connector: Element | undefined): Server {

@@ -2,7 +2,7 @@ import { duration, interpolated, template, termOf, tight, valueOf, wholeNumber, 
 import { httpMethod, httpResponse } from '../bus/common.ts';
 import { Untranslatable, type Element } from '../bus/element.ts';
 import { variablesIn, type Step } from '../bus/prune.ts';
-import { isSecretName } from '../../flow/secret-name.ts';
+import { guarded, guardedQuery } from '../bus/secrets.ts';
 import { literal, unlessEmpty, type Yaml, type YamlFields } from '../yaml.ts';
 import { holderOf, titleOf, type MuleFlow } from './app.ts';
 import type { Endpoint } from './endpoint.ts';
@@ -16,9 +16,7 @@ function entriesOf(flow: MuleFlow, builders: readonly (Element | undefined)[], k
     .map((entry) => {
       const name = flow.app.resolved(entry.get('headerName') ?? entry.get('paramName') ?? entry.required('name'));
       if (/[#$][[{]/.test(name)) throw new Untranslatable('a name that is not fixed');
-      const value = entry.required('value');
-      const isSecret = isSecretName(name) && value !== '' && !/[#$][[{]/.test(value);
-      return [name, isSecret ? [{ code: flow.app.draft.secret(name, value) }] : partsOf(flow, entry, value)];
+      return [name, guarded(flow.app.draft, name, partsOf(flow, entry, entry.required('value')))];
     });
 }
 
@@ -64,9 +62,10 @@ function addressOf(
   flow: MuleFlow,
   title: string | undefined,
   origin: string,
-  path: string,
+  written: string,
   account: Account,
 ): YamlFields {
+  const path = guardedQuery(flow.app.draft, written);
   const isFixed = variablesIn(origin).every((name) => name === 'env' || Object.hasOwn(flow.app.draft.constants, name));
   if (isFixed)
     return {

@@ -1,6 +1,7 @@
 import { call, template, termOf, textIn, valueOf, type Parts, type Term } from '../bus/code.ts';
 import { Untranslatable, type Element } from '../bus/element.ts';
 import type { Step } from '../bus/prune.ts';
+import { guardedPayload } from '../bus/secrets.ts';
 import { titleOf, type MuleFlow, type Processor, type Processors } from './app.ts';
 import { inboundProperty } from './mel-library.ts';
 import { expressionOf, partsOf, textOf } from './mel.ts';
@@ -138,7 +139,8 @@ export const messageProcessors: Processors = {
   'set-session-variable': setVariable,
   'remove-variable': removeVariable,
   'remove-session-variable': removeVariable,
-  'set-payload': (flow, element) => setPayload(flow, element, partsOf(flow, element, element.required('value'))),
+  'set-payload': (flow, element) =>
+    setPayload(flow, element, guardedPayload(flow.app.draft, partsOf(flow, element, element.required('value')))),
   'set-property': (flow, element) => [
     setProperty(flow, fixedName(flow, element, 'propertyName'), partsOf(flow, element, element.required('value'))),
   ],

@@ -59,11 +59,7 @@ function jmsServer(config: Config, parameters: Parameters): Server | undefined {
     };
   }
   if (!/activemq/i.test(factory)) return undefined;
-  return {
-    ...activeMq(url),
-    username: account.username && literal(account.username),
-    password: account.password && literal(account.password),
-  };
+  return activeMq(url, account.username && literal(account.username), account.password && literal(account.password));
 }
 
 export function jmsDestination(config: Config, at: Element, parameters: Parameters, written: string): Destination {

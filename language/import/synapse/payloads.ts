@@ -1,5 +1,4 @@
 import { parseJson } from '../../formats/json.ts';
-import { isSecretName } from '../../flow/secret-name.ts';
 import type { XmlElement } from '../../source/xml-tree.ts';
 import { isList, isObject, type Value } from '../../values/value.ts';
 import {
@@ -16,6 +15,7 @@ import {
 } from '../bus/code.ts';
 import { Untranslatable, type Element } from '../bus/element.ts';
 import type { Step } from '../bus/prune.ts';
+import { guarded, guardedPayload } from '../bus/secrets.ts';
 import { withComment, type Yaml } from '../yaml.ts';
 import { expression, isJson, valueIn } from './expressions.ts';
 import type { Mediator, SynapseFlow } from './flow.ts';
@@ -65,10 +65,9 @@ function xmlFields(xml: XmlElement, fill: Filler, declared: readonly string[] = 
 function fillerOf(flow: SynapseFlow, argument?: (match: RegExpExecArray) => Term): Filler {
   return (text, name) => {
     const parts = argument ? interpolated(text, placeholder, (match) => asText(argument(match))) : [text];
-    const isFixed = text !== '' && parts.every((part) => typeof part === 'string');
-    return isFixed && isSecretName(name) && name !== 'key'
-      ? valueOf(flow.config.draft.secret(name, text))
-      : template(parts);
+    const { draft } = flow.config;
+    // In a payload, `key` is more often the name of an entry than a secret.
+    return template(name === 'key' ? parts : name ? guarded(draft, name, parts) : guardedPayload(draft, parts));
   };
 }
 
