@@ -1,14 +1,11 @@
-import { statSync } from 'node:fs';
-import { basename, extname, resolve } from 'node:path';
+import { basename, resolve } from 'node:path';
 import { formatOf } from '../../language/import/detect.ts';
-import { ImportError, type Imported, type Remark, type SourceText } from '../../language/import/result.ts';
+import { ImportError, type Imported, type Remark } from '../../language/import/result.ts';
 import { listed } from '../../language/rules/nearest.ts';
 import { counted } from '../../language/wording.ts';
 import { SetupError } from '../engine/failure.ts';
-import { filesIn, foldersUnder } from '../host/folders.ts';
-import { readText } from '../host/load-project.ts';
-import { UsageError } from '../host/usage-error.ts';
 import { formats, type Format, type ImportSummary } from './import-formats.ts';
+import { sourcesAt } from './import-sources.ts';
 import { nextSteps, writeProject } from './new-folder.ts';
 
 export interface ImportFlags {
@@ -30,28 +27,6 @@ export async function importFiles(given: Format | undefined, paths: readonly str
   }
   const summary = { ...imported, folder, files: writeProject(folder, imported.files) };
   console.log(flags.json ? JSON.stringify(summary satisfies ImportSummary) : summaryText(summary, flags.out));
-}
-
-/** A copy of a file, such as a build leaves in target/, counts once. */
-function sourcesAt(paths: readonly string[], wanted: readonly Format[]): SourceText[] {
-  const extensions = [...new Set(wanted.flatMap((format) => format.extensions))];
-  const sources = paths.flatMap((path) => filesAt(resolve(path), extensions)).map(read);
-  return [...new Map(sources.map((source) => [`${source.name}/${source.text}`, source])).values()];
-}
-
-function filesAt(path: string, extensions: readonly string[]): string[] {
-  const found = statSync(path, { throwIfNoEntry: false });
-  if (!found) throw new UsageError(`There is no file or folder at ${path}.`);
-  if (!found.isDirectory()) return [path];
-  const isWanted = (file: string) => extensions.includes(extname(file).slice(1).toLowerCase());
-  const files = foldersUnder(path).flatMap(filesIn).filter(isWanted);
-  if (files.length === 0)
-    throw new UsageError(`${path} holds no ${listed(extensions.map((each) => `.${each}`))} file.`);
-  return files;
-}
-
-function read(path: string): SourceText {
-  return { name: basename(path), text: readText(path) };
 }
 
 function summaryText(

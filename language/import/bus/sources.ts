@@ -24,17 +24,10 @@ export function readSources(
   settings: readonly string[] = [],
 ): Sources {
   const remarks: { place: string; text: string }[] = [];
-  const properties = new Map<string, string>();
   const roots: Element[] = [];
   const strangers: string[] = [];
-  for (const source of sources) {
-    if (/\.properties$/i.test(source.name)) {
-      for (const [key, value] of readProperties(source.text)) {
-        if ((properties.get(key) ?? value) === value) properties.set(key, value);
-        else remarks.push({ place: source.name, text: `${key} has another value in an earlier file, which is used.` });
-      }
-      continue;
-    }
+  const lists = sources.filter(({ name }) => /\.properties$/i.test(name));
+  for (const source of sources.filter((each) => !lists.includes(each))) {
     const root = readXml(source);
     const found = productOf(root);
     if (found === 'mule' && isMule4(root))
@@ -49,7 +42,26 @@ export function readSources(
   }
   if (!roots.some((root) => productOf(root) === product))
     throw new ImportError(strangers[0] ?? `These files hold only settings. Give the ${titles[product]} XML files too.`);
-  return { roots, properties, remarks };
+  const entries = new Map<string, { value: string; file: string }>();
+  for (const { name, text } of byPrecedence(lists, roots)) {
+    for (const [key, value] of readProperties(text)) {
+      const first = entries.get(key);
+      if (!first) entries.set(key, { value, file: name });
+      else if (first.value !== value)
+        remarks.push({ place: name, text: `${key} has another value in ${first.file}, which is used.` });
+    }
+  }
+  return { roots, properties: new Map(Array.from(entries, ([key, { value }]) => [key, value])), remarks };
+}
+
+/** The files that a `property-placeholder` names come first, and of those the last, as in Spring. */
+function byPrecedence(lists: readonly SourceText[], roots: readonly Element[]): SourceText[] {
+  const named = roots
+    .flatMap((root) => root.descendants())
+    .filter(({ name }) => name.endsWith('property-placeholder'))
+    .flatMap(({ xml }) => xml.attributes.find(({ name }) => name === 'location')?.value.split(',') ?? [])
+    .map((location) => location.trim().replace(/.*[/\\:]/, ''));
+  return lists.toSorted((a, b) => named.indexOf(b.name) - named.indexOf(a.name));
 }
 
 export function productOf({ name, xml: { namespace } }: Element): Product | undefined {
