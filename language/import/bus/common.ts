@@ -34,6 +34,14 @@ export function publish(flow: FlowBuilder, fields: YamlFields, more: Step = {}):
   ];
 }
 
+/** A service that answers on a fixed queue would never be heard. */
+export function ownReplyQueue(target: Target, at: Element, original: string): string {
+  return target.note(
+    at,
+    `The answer is awaited on a queue of the runner's own, not on ${original}. The service must answer to the message's reply address.`,
+  );
+}
+
 export function httpMethod(written: string): string {
   const method = written.includes('${') ? written : written.trim().toUpperCase();
   if (!method.includes('${') && !methods.includes(method)) throw new Untranslatable(`the method ${written}`);

@@ -94,16 +94,10 @@ export class Systems {
   }
 
   /** A `file`, `ftp` or `sftp` connector. */
-  folder({ type, url, username, password }: Server): string {
+  folder(server: Server): string {
+    const { type, url, username } = server;
     return this.#connector(`${type} ${url} ${username}`, type === 'file' ? 'files' : type, undefined, (name) => {
-      const hostKey = type === 'sftp' ? `\${${this.#draft.secret(`${name} host key`)}}` : undefined;
-      this.#draft.connectors[name] = {
-        type,
-        url,
-        hostKey,
-        username,
-        password: password && this.#hidden(`${name} password`, password),
-      };
+      this.#draft.connectors[name] = this.#settings(name, server);
     })!;
   }
 
@@ -153,18 +147,19 @@ export class Systems {
           );
       if (name !== usual || remark) this.#draft.connectors[name] = withComment({ type: standIn }, remark);
       if (!server) return;
-      const { type, url, username, password } = server;
       this.#draft.environment('original', '`--env original` uses the brokers and databases of the original.')[name] =
-        withComment(
-          {
-            type,
-            url,
-            username: username || undefined,
-            password: password ? this.#hidden(`${name} password`, password) : undefined,
-          },
-          server.remark && this.#draft.note(at.place, server.remark),
-        );
+        withComment(this.#settings(name, server), server.remark && this.#draft.note(at.place, server.remark));
     });
+  }
+
+  #settings(name: string, { type, url, username, password }: Server): YamlFields {
+    return {
+      type,
+      url,
+      hostKey: type === 'sftp' ? `\${${this.#draft.secret(`${name} host key`)}}` : undefined,
+      username: username || undefined,
+      password: password ? this.#hidden(`${name} password`, password) : undefined,
+    };
   }
 
   #connector(

@@ -94,7 +94,7 @@ class Mel {
       return call('text', 'text', { code: this.#flow.slot('payload') });
     if (scanner.take(/^function:uuid$/)) return call('uuid', 'text');
     if (scanner.take(/^function:now$/)) return call('now', 'text');
-    if (scanner.take('xpath:')) return this.#xpath(scanner.need(/^.+/));
+    if (scanner.take('xpath:')) return this.#xpathTest(scanner.need(/^.+/));
     if (scanner.take(/^header:originalFilename$/)) return { code: 'request.fileName' };
     if (!scanner.take('json:')) return undefined;
     const keys = scanner.need(/^[\w/[\]-]+/).match(/[\w-]+/g) ?? [];
@@ -107,17 +107,26 @@ class Mel {
     );
   }
 
-  /** A path from the root to one element or attribute. */
+  /** The text of the first element or attribute that a path of names finds. */
   #xpath(path: string): Term {
+    return call('selectText', 'text', ...this.#selection(path));
+  }
+
+  /** A path, or a test that any of what it finds is some text. */
+  #xpathTest(source: string): Term {
+    const [, path, operator, text] = /^([^\s!=]+)\s*(!?=)\s*'([^']*)'$/.exec(source) ?? [];
+    if (!path) return this.#xpath(source);
+    const node = this.#flow.app.names.for('node', 'node');
+    const own = call('selectText', 'text', { code: node }, textTerm(''));
+    const test = binary(own, operator === '=' ? '==' : '!=', textTerm(text!));
+    const found = call('select', undefined, ...this.#selection(path));
+    return call('some', 'boolean', found, { code: `${node} => ${test.code}` });
+  }
+
+  #selection(path: string): [document: Term, path: Term] {
     const plain = path.replace(/\/text\(\)$/, '').replace(/(?<=[/@])[\w*-]+:/g, '');
-    if (!/^(?:\/[\w.-]+)+(?:\/@[\w.-]+)?$/.test(plain)) this.#scanner.fail();
-    return {
-      ...plain
-        .slice(1)
-        .split('/')
-        .reduce(field, call('fromXml', undefined, this.#flow.payload)),
-      type: 'text',
-    };
+    if (!/^(?:\/\/?\w[\w.-]*(?:\[[1-9]\d*\])?)+(?:\/@[\w.-]+)?$/.test(plain)) this.#scanner.fail();
+    return [call('fromXml', undefined, this.#flow.payload), textTerm(plain.replace(/^\/(?!\/)/, ''))];
   }
 
   #compared(term: Term): Term {

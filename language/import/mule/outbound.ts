@@ -1,8 +1,8 @@
 import { duration, template } from '../bus/code.ts';
-import { publish } from '../bus/common.ts';
+import { ownReplyQueue, publish } from '../bus/common.ts';
 import { Untranslatable, type Element } from '../bus/element.ts';
 import type { Step } from '../bus/prune.ts';
-import type { YamlFields } from '../yaml.ts';
+import { withComment, type YamlFields } from '../yaml.ts';
 import { kindOf, type App, type MuleFlow } from './app.ts';
 import { brokerOf, folderOf } from './brokers.ts';
 import { called } from './calls.ts';
@@ -34,11 +34,12 @@ export function outboundEndpoint(flow: MuleFlow, element: Element): Step[] {
 export function requestReply(flow: MuleFlow, element: Element): Step[] {
   const sender = element.child('outbound-endpoint');
   if (!sender) throw new Untranslatable('no outbound endpoint');
-  element.child('inbound-endpoint')?.settle();
+  const queue = element.child('inbound-endpoint')?.settle().get('queue');
   const endpoint = new Endpoint(flow.app, sender);
   endpoint.get('exchange-pattern');
   const timeout = duration(flow.app.number(element, 'timeout') || undefined);
-  return publish(flow, { ...destinationOf(flow, endpoint), reply: true }, { timeout });
+  const remark = queue && ownReplyQueue(flow.app, element, queue);
+  return publish(flow, { ...destinationOf(flow, endpoint), reply: true }, withComment({ timeout }, remark));
 }
 
 /** Whether any flow waits for the answer to a message. */

@@ -45,7 +45,7 @@ function usualFaultSequence(flow: SynapseFlow): Step[] {
   const rollsBack = fault && flow.config.propertiesFrom(fault, 'SET_ROLLBACK_ONLY').length > 0;
   if (flow.kind === 'message' && !saves && !rollsBack)
     flow.remark(
-      'No fault sequence keeps a message that fails, so the original dropped it. Here it is redelivered, and then goes to the dead-letter queue.',
+      'No fault sequence keeps a message that fails, so the original dropped it. Here it goes to the dead-letter queue, after any redeliveries.',
     );
   if (!fault) return [flow.fail(stillFailed)];
   return [...(saves ? [] : [flow.point({ rollback: 'true' })]), ...namedSequence(flow, fault, 'fault')];

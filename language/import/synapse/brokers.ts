@@ -1,9 +1,11 @@
 import { redeliveryOf, type Redelivery } from '../bus/common.ts';
 import { wholeNumber } from '../bus/code.ts';
 import { Untranslatable, type Element } from '../bus/element.ts';
+import { decoded } from '../bus/secrets.ts';
 import { activeMq, type Server } from '../bus/systems.ts';
 import { literal, type YamlFields } from '../yaml.ts';
 import { nameOf, Parameters, type Config } from './config.ts';
+import { setting } from './properties.ts';
 
 /** A queue or topic, with the connector that has it. */
 export interface Destination {
@@ -28,11 +30,13 @@ export function withFactory(
 }
 
 /** The broker's URL, from jndi.properties if that is where it is. */
-function providerUrl({ sources: { properties } }: Config, parameters: Parameters): string {
+function providerUrl(config: Config, parameters: Parameters): string {
+  const { properties } = config.sources;
   const name =
     parameters.get('transport.jms.ConnectionFactoryJNDIName', 'store.jms.connection.factory') ??
     'QueueConnectionFactory';
-  const url = parameters.get('java.naming.provider.url', `connectionfactory.${name}`) ?? '';
+  const written = parameters.get('java.naming.provider.url', `connectionfactory.${name}`) ?? '';
+  const url = written.startsWith('$FILE:') ? (properties.get(written.slice('$FILE:'.length)) ?? '') : written;
   if (/^(?!file:)[a-z+]+:[/(]/i.test(url)) return url;
   return properties.get(`connectionfactory.${name}`) ?? properties.get('java.naming.provider.url') ?? '';
 }
@@ -59,7 +63,7 @@ function jmsServer(config: Config, parameters: Parameters): Server | undefined {
     };
   }
   if (!/activemq/i.test(factory)) return undefined;
-  return activeMq(url, account.username && literal(account.username), account.password && literal(account.password));
+  return activeMq(url, setting(config, account.username), setting(config, account.password));
 }
 
 export function jmsDestination(config: Config, at: Element, parameters: Parameters, written: string): Destination {
@@ -69,7 +73,10 @@ export function jmsDestination(config: Config, at: Element, parameters: Paramete
     parameters.get('transport.jms.DestinationType', 'transport.jms.ConnectionFactoryType') ?? dynamic ?? 'queue';
   const kind = /topic/i.test(type) ? 'topic' : 'queue';
   const name = parameters.get(`${kind}.${plain}`) ?? properties.get(`${kind}.${plain}`) ?? plain;
-  return { connector: config.systems.broker(at, 'JMS', jmsServer(config, parameters)), kind, name: literal(name) };
+  const server = jmsServer(config, parameters);
+  if (!server && !parameters.get('java.naming.factory.initial'))
+    config.note(at, 'None of the files says which JMS broker this is. Import axis2.xml with them.');
+  return { connector: config.systems.broker(at, 'JMS', server), kind, name: setting(config, name) };
 }
 
 export function rabbitConnector(config: Config, at: Element, parameters: Parameters): string | undefined {
@@ -89,29 +96,32 @@ export function rabbitConnector(config: Config, at: Element, parameters: Paramet
     ),
   );
   const isSecure = parameters.is('rabbitmq.connection.ssl.enabled');
-  const url = `amqp${isSecure ? 's' : ''}://${host ?? 'localhost'}${port ? `:${port}` : ''}${virtualHost ? `/${encodeURIComponent(virtualHost)}` : ''}`;
+  const url = `amqp${isSecure ? 's' : ''}://${setting(config, host) ?? 'localhost'}${port ? `:${setting(config, port)}` : ''}${virtualHost ? `/${encodeURIComponent(virtualHost)}` : ''}`;
   return config.systems.broker(at, 'rabbit', {
     type: 'rabbitmq',
-    url: literal(url),
-    username: username && literal(username),
-    password: password && literal(password),
+    url,
+    username: setting(config, username),
+    password: setting(config, password),
   });
 }
 
 /** A VFS folder is a queue in the folder above it. */
 export function folderAt(config: Config, at: Element, uri: string): Destination & { root: string } {
   const [, scheme, username, password, root = '', name] =
-    /^(?:vfs:)?(file|ftp):\/\/(?:([^:/@]+):([^/]*)@)?(.*)\/([^/?]+)\/?(?:\?.*)?$/.exec(
-      uri.trim().replaceAll('\\', '/'),
+    /^(?:vfs:)?(file|s?ftp):\/\/(?:([^:/@]+)(?::([^/]*))?@)?(.*)\/([^/?]+)\/?(?:\?.*)?$/.exec(
+      setting(config, uri.trim()).replaceAll('\\', '/'),
     ) ?? [];
-  if (!name) throw new Untranslatable('a folder that is neither local nor on FTP');
+  if (!name) throw new Untranslatable('a folder that is not fixed, or neither local nor on FTP or SFTP');
+  // VFS starts an SFTP path in the user's home folder.
+  const isInHome = scheme === 'sftp' && !/UserDirIsRoot=false/i.test(uri);
   const server = {
     type: scheme!,
-    url: literal(`${scheme}://${root || '/'}`),
-    username,
-    password: password && literal(password),
+    url: `${scheme}://${isInHome ? root.replace(/^[^/]*/, '$&/~') : root || '/'}`,
+    username: username && decoded(username),
+    password: password && decoded(password),
+    remark: scheme === 'sftp' ? "Give the server's host key in .env, and check the folder in `url`." : undefined,
   };
-  return { connector: config.systems.broker(at, 'files', server), kind: 'queue', name: literal(name), root };
+  return { connector: config.systems.broker(at, 'files', server), kind: 'queue', name, root };
 }
 
 /** How the JMS broker redelivers after a rollback. Each of these counts leaves out the first run, as ours does. */

@@ -2,10 +2,9 @@ import { call, field, interpolated, template, valueOf } from '../bus/code.ts';
 import { Untranslatable } from '../bus/element.ts';
 import type { Step } from '../bus/prune.ts';
 import { databaseAt } from '../bus/systems.ts';
-import { literal } from '../yaml.ts';
 import { valueIn } from './expressions.ts';
 import type { Mediator } from './flow.ts';
-import { variableFor } from './properties.ts';
+import { setting, variableFor } from './properties.ts';
 
 const numeric = /^(?:NUMERIC|DECIMAL|TINYINT|SMALLINT|INTEGER|BIGINT|REAL|FLOAT|DOUBLE)$/;
 
@@ -17,8 +16,8 @@ export const statements: Mediator = (flow, element) => {
   const found = url ? databaseAt(url) : undefined;
   const server = found && {
     ...found,
-    ...(user && { username: literal(user) }),
-    ...(password && { password: literal(password) }),
+    ...(user && { username: setting(config, user) }),
+    ...(password && { password: setting(config, password) }),
   };
   const connector = config.systems.database(
     element,

@@ -1,5 +1,5 @@
 import { binary, call, duration, interpolated, template, textIn, valueOf, wholeNumber } from '../bus/code.ts';
-import { httpMethod } from '../bus/common.ts';
+import { httpMethod, ownReplyQueue } from '../bus/common.ts';
 import { Untranslatable, type Element } from '../bus/element.ts';
 import type { Step } from '../bus/prune.ts';
 import { literal, withComment, type Yaml, type YamlFields } from '../yaml.ts';
@@ -7,7 +7,7 @@ import { folderAt, jmsDestination, rabbitConnector, withFactory, type Destinatio
 import { nameOf, Parameters } from './config.ts';
 import type { SynapseFlow } from './flow.ts';
 import { reformat } from './payloads.ts';
-import { readProperty } from './properties.ts';
+import { readProperty, setting } from './properties.ts';
 
 export interface Manner {
   readonly wantsAnswer: boolean;
@@ -82,7 +82,7 @@ function toBroker(flow: SynapseFlow, at: Element, uri: string, { wantsAnswer }: 
         kind: 'queue',
         name: literal(parameters.get('rabbitmq.queue.name') ?? key),
       };
-  parameters.get('transport.jms.ReplyDestination', 'rabbitmq.replyto.name');
+  const replyQueue = parameters.get('transport.jms.ReplyDestination', 'rabbitmq.replyto.name');
   const routing = exchange ? { exchange: literal(exchange), key: literal(key) } : {};
   const step = publishTo(flow, destination, { ...routing, reply: wantsAnswer || undefined });
   const leftOut = parameters.leftOut();
@@ -90,7 +90,7 @@ function toBroker(flow: SynapseFlow, at: Element, uri: string, { wantsAnswer }: 
   if (!wantsAnswer) return { steps: [noted], ids: [] };
   flow.awaitsMessage = true;
   const id = config.names.take('reply');
-  return { steps: [{ id, ...noted }], ids: [id] };
+  return { steps: [withComment({ id, ...noted }, replyQueue && ownReplyQueue(config, at, replyQueue))], ids: [id] };
 }
 
 function toService(flow: SynapseFlow, address: YamlFields, manner: Manner, method = flow.slot('method')): Sending {
@@ -112,12 +112,7 @@ function toService(flow: SynapseFlow, address: YamlFields, manner: Manner, metho
 export function toAddress(flow: SynapseFlow, at: Element, written: string, manner: Manner): Sending {
   const uri = written.trim();
   if (/^(?:jms|rabbitmq|vfs):/.test(uri)) return toBroker(flow, at, uri, manner);
-  const variable = /^\$SYSTEM:(\w+)$/.exec(uri)?.[1];
-  const address = flow.config.systems.address(
-    variable ? `\${env.${variable}}` : literal(uri),
-    manner.title,
-    manner.account,
-  );
+  const address = flow.config.systems.address(setting(flow.config, uri), manner.title, manner.account);
   const postfix = manner.format?.startsWith('soap') ? 'null' : flow.slot('postfix');
   if (postfix === 'null') return toService(flow, address, manner);
   // Synapse adds the rest of an API's path, with its query, to an address.
@@ -183,7 +178,7 @@ function toLeaf(flow: SynapseFlow, leaf: Element, given: Manner): Sending {
   const basic = leaf.children.find(({ name }) => name === 'authentication')?.child('basicAuth');
   if (basic) leaf.child('authentication')!.settle();
   const [username = '', password = ''] = ['username', 'password'].map((name) =>
-    literal(basic?.child(name)?.text ?? ''),
+    setting(flow.config, basic?.child(name)?.text ?? ''),
   );
   if (/^\{.*\}$/.test(username) || /^\{.*\}$/.test(password)) throw new Untranslatable('an account that is not fixed');
   const format = leaf.get('format');

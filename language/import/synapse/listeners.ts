@@ -5,6 +5,7 @@ import { literal, type YamlFields } from '../yaml.ts';
 import type { Start } from './assemble.ts';
 import { folderAt, jmsDestination, jmsRedelivery, rabbitConnector, withFactory } from './brokers.ts';
 import { nameOf, type Config, type Parameters } from './config.ts';
+import { setting } from './properties.ts';
 
 /** How a flow on a transport other than HTTP starts. */
 export interface Listener extends Pick<Start, 'first' | 'remarks'> {
@@ -66,7 +67,7 @@ const rabbitmq: Listen = (config, at, own) => {
   const contentType = parameters.get('rabbitmq.message.content.type');
   const queue = {
     connector: rabbitConnector(config, at, parameters),
-    name: literal(parameters.get('rabbitmq.queue.name') ?? nameOf(at)),
+    name: setting(config, parameters.get('rabbitmq.queue.name') ?? nameOf(at)),
     contentType,
   };
   parameters.get('rabbitmq.queue.auto.ack', 'rabbitmq.queue.durable');
@@ -88,6 +89,9 @@ function globOf(pattern: string): string {
 }
 
 const vfs: Listen = (config, at, parameters) => {
+  // Our trigger takes each file away, which would destroy what the original only read.
+  if (parameters.get('transport.vfs.ActionAfterProcess') === 'NONE')
+    throw new Untranslatable('files that stay in place once they are read');
   const { connector, name, root } = folderAt(config, at, parameters.get('transport.vfs.FileURI') ?? '');
   const moved = (when: string) => {
     const uri = parameters.get(`transport.vfs.MoveAfter${when}`);
@@ -100,8 +104,8 @@ const vfs: Listen = (config, at, parameters) => {
     parameters.get('transport.vfs.FileNamePattern'),
     parameters.get('transport.vfs.ContentType'),
   ];
-  const seconds = parameters.number('transport.PollInterval');
-  const poll = duration((seconds ? seconds * 1000 : parameters.number('interval')) || undefined);
+  const [, count, unit] = /^(\d{1,9})(ms)?$/.exec(parameters.get('transport.PollInterval') ?? '') ?? [];
+  const poll = duration((count ? Number(count) * (unit ? 1 : 1000) : parameters.number('interval')) || undefined);
   const queue = {
     connector,
     name,

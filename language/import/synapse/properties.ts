@@ -1,7 +1,7 @@
 import { isSecretName } from '../../flow/secret-name.ts';
-import { binary, call, field, textTerm, type Term } from '../bus/code.ts';
+import { binary, call, field, template, textTerm, type Term } from '../bus/code.ts';
 import { Untranslatable } from '../bus/element.ts';
-import { peek } from './config.ts';
+import { peek, type Config } from './config.ts';
 import type { SynapseFlow } from './flow.ts';
 
 /** The properties that steer Synapse, and the slots that hold them. */
@@ -61,14 +61,29 @@ export function readProperty(flow: SynapseFlow, name: string, scope = 'default')
   if (scope === 'transport') return readHeader(flow, name);
   if (scope === 'env' || scope === 'system') return field({ code: 'env' }, name);
   if (scope === 'func') return flow.arguments.get(name) ?? { code: variableFor(flow, name) };
-  if (scope === 'file') return fileProperty(flow, name);
+  if (scope === 'file') return fileProperty(flow.config, name);
   if (scope === 'registry') throw new Untranslatable('a value from the registry');
   return builtIn(flow, name) ?? ownProperty(flow, name, scope);
 }
 
-function fileProperty({ config }: SynapseFlow, name: string): Term {
+function fileProperty(config: Config, name: string): Term {
   const value = config.sources.properties.get(name);
   return value === undefined || isSecretName(name) ? { code: config.draft.secret(name, value) } : textTerm(value);
+}
+
+export function fromVault(config: Config, alias: string): Term {
+  return { code: config.draft.secret(`${alias} secret`), type: 'text' };
+}
+
+/** A parameter or an address as a template. The server fills in `$SYSTEM:name`, `$FILE:name` and vault look-ups. */
+export function setting(config: Config, written: string): string;
+export function setting(config: Config, written: string | undefined): string | undefined;
+export function setting(config: Config, written: string | undefined): string | undefined {
+  if (!written) return written;
+  const [, source, name] = /^\$(SYSTEM|FILE):([\w.-]+)$/.exec(written) ?? [];
+  const alias = /^\{\w+:vault-lookup\('([^']+)'\)\}$/.exec(written)?.[1];
+  if (name) return template([source === 'FILE' ? fileProperty(config, name) : field({ code: 'env' }, name)]);
+  return template([alias ? fromVault(config, alias) : written]);
 }
 
 /** Where the configuration tests for Synapse's numbers, a timeout and a failed connection keep theirs. */

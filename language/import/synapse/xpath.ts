@@ -1,6 +1,6 @@
 import { binary, call, field, matching, not, Scanner, textIn, textTerm, tight, type Term } from '../bus/code.ts';
 import type { SynapseFlow } from './flow.ts';
-import { readHeader, readProperty } from './properties.ts';
+import { fromVault, readHeader, readProperty } from './properties.ts';
 
 /** What a path finds: `select(from, path)`. */
 export interface Nodes extends Term {
@@ -208,7 +208,7 @@ export class XPath {
         this.#flow.remark("SYSTEM_DATE is now in UTC, not in the server's time zone.");
         return call('formatDate', 'text', call('now', 'text'), second);
       case 'vault-lookup':
-        return { code: this.#flow.config.draft.secret(`${fixed(first)} secret`), type: 'text' };
+        return fromVault(this.#flow.config, fixed(first));
       case 'concat':
         return call('concat', 'text', ...args.map(asValue));
       case 'string':

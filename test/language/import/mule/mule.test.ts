@@ -5,6 +5,7 @@ import { load as parse } from 'js-yaml';
 import { importMule } from '../../../../language/import/mule/import.ts';
 import { ImportError } from '../../../../language/import/result.ts';
 import { makeProject, runCli, writeFiles } from '../../../support/cli.ts';
+import { closeAll, serve } from '../../../support/http.ts';
 
 const fixture = (name) => readFileSync(path.join(import.meta.dirname, name), 'utf8');
 const modules = ['db', 'http', 'jms', 'sfdc', 'vm'].map(
@@ -26,6 +27,8 @@ async function problemsIn(folder) {
 }
 
 describe('importing Mule', () => {
+  afterEach(closeAll);
+
   for (const [name, problems] of Object.entries({ contacts: ['async-publish'], failures: [], shop: [] })) {
     it(`gives flows that behave as ${name}.xml does`, async () => {
       const source = makeProject({ [`${name}.xml`]: fixture(`${name}.xml`), 'app.properties': 'backends.port = 9\n' });
@@ -98,6 +101,31 @@ describe('importing Mule', () => {
       "select * from ${identifier(request.body.table)} where name like ${concat('%', request.body.name, '%')}",
     );
     assert.match(select('select * from t where #[payload]').description, /SQL that an expression builds/);
+  });
+
+  it('routes by XPath, and takes the first of several elements', async () => {
+    const { files } = imported({
+      'app.xml': mule(`<http:listener-config name="in" port="8081"/>
+        <flow name="main"><http:listener config-ref="in" path="/do"/><choice>
+          <when evaluator="xpath" expression="/cart/line/kind = 'cold'">
+            <set-payload value="#[xpath3('//line/kind')] #[xpath3('/cart/line[2]/@sku')]"/></when>
+          <otherwise><set-payload value="none"/></otherwise></choice></flow>`),
+    });
+    const { send } = await serve('flows: {}', Object.fromEntries(files));
+    const answerFor = async (kind) => {
+      const body = `<cart><line><kind lot="1">dry</kind></line><line sku="b"><kind>${kind}</kind></line></cart>`;
+      return (await send('/do', { body, type: 'application/xml' })).text;
+    };
+    assert.deepEqual([await answerFor('cold'), await answerFor('warm')], ['dry b', 'none']);
+  });
+
+  it('says that an answer on a fixed queue is not heard', () => {
+    const { files } = imported({
+      'app.xml': inFlow(
+        '<request-reply><jms:outbound-endpoint queue="asks"/><jms:inbound-endpoint queue="answers"/></request-reply>',
+      ),
+    });
+    assert.match(files.get('app.flow.yaml'), /# The answer is awaited .* not on answers/);
   });
 
   it('reads other prefixes and line ends alike', () => {
