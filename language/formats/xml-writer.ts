@@ -28,13 +28,21 @@ function reference(character: string): string {
   return references[character] ?? `&#${character.charCodeAt(0)};`;
 }
 
+const inAttribute = /[&<>"'\t\n\r]/g;
+const inContent = /[&<>\r]/g;
+
+/** A text as it would stand in an attribute and in an element, whether or not XML can hold it. */
+export function withReferences(text: string): string[] {
+  return [inAttribute, inContent].map((special) => text.replace(special, reference));
+}
+
 /** Safe in an element and in an attribute, where a parser would turn a bare tab or line break into a space. */
 export function escapeXml(text: string): string {
-  return needsCare.test(text) ? legalInXml(text).replace(/[&<>"'\t\n\r]/g, reference) : text;
+  return needsCare.test(text) ? legalInXml(text).replace(inAttribute, reference) : text;
 }
 
 function escapeContent(text: string): string {
-  return needsCare.test(text) ? legalInXml(text).replace(/[&<>\r]/g, reference) : text;
+  return needsCare.test(text) ? legalInXml(text).replace(inContent, reference) : text;
 }
 
 /** Writes an object with one key, the root element, in the shape that `parseXml` gives. */

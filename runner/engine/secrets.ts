@@ -1,4 +1,5 @@
 import { isList, isObject, toText, type Value } from '../../language/values/value.ts';
+import { spellingsOf } from './spellings.ts';
 
 export const maskText = '***';
 
@@ -38,8 +39,4 @@ export class Secrets {
     if (this.#outer) return this.#outer.mask(masked);
     return masked.includes('@') ? masked.replace(passwordInUrl, maskText) : masked;
   }
-}
-
-function spellingsOf(text: string): string[] {
-  return [text, JSON.stringify(text).slice(1, -1), encodeURIComponent(text)];
 }
