@@ -42,13 +42,14 @@ export class Activation {
 
   /** Runs work inside a flow's `throttle` and `concurrency`. */
   async admitted<T>(work: () => MaybePromise<T>): Promise<T> {
-    const gate = gateFor(this.frame);
+    const { frame } = this;
+    const gate = gateFor(frame);
     if (!gate) return work();
-    await gate.enter(this.frame.cancellation);
+    await gate.enter(frame);
     try {
       return await work();
     } finally {
-      gate.leave();
+      gate.leave(frame);
     }
   }
 
@@ -106,14 +107,14 @@ export class Activation {
     frame.suspended = from.suspended;
     from.run.generation.runtime.observer?.frameStarted?.(frame);
     const gate = gateFor(frame);
-    if (gate) await gate.enter(frame.cancellation);
+    if (gate) await gate.enter(frame);
     this.#heldGate = gate;
     flow.readParams(frame, requestSource(frame, from));
   }
 
   #leaveHandover(failure?: Failure): void {
     const { frame } = this;
-    this.#heldGate?.leave();
+    this.#heldGate?.leave(frame);
     this.#heldGate = undefined;
     if (frame.kind === 'handover') frame.run.generation.runtime.observer?.frameEnded?.(frame, failure);
   }

@@ -4,24 +4,27 @@ import { limits } from '../../language/limits.ts';
 import type { Cancellation } from './cancellation.ts';
 import { sleep, type Clock } from './clock.ts';
 import { unavailable } from './failure.ts';
-import { Semaphore } from './semaphore.ts';
+import type { Frame } from './frame.ts';
+import { Places } from './places.ts';
 
 /** A flow's `throttle` and `concurrency`. */
 export interface Gate {
-  enter(cancellation: Cancellation): Promise<void>;
-  leave(): void;
+  readonly places: Places | undefined;
+  enter(frame: Frame): Promise<void>;
+  leave(frame: Frame): void;
 }
 
 export function createGate({ throttle, concurrency }: Flow, clock: Clock): Gate | undefined {
   if (!throttle && concurrency === undefined) return undefined;
   const pass = throttle && createThrottle(throttle, clock);
-  const places = concurrency === undefined ? undefined : new Semaphore(concurrency);
+  const places = concurrency === undefined ? undefined : new Places(concurrency);
   return {
-    async enter(cancellation) {
-      await pass?.(cancellation);
-      await places?.acquire(cancellation);
+    places,
+    async enter(frame) {
+      await pass?.(frame.cancellation);
+      await places?.take(frame);
     },
-    leave: () => places?.release(),
+    leave: (frame) => places?.release(frame),
   };
 }
 
