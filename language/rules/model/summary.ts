@@ -6,7 +6,7 @@ import type { NameSite } from '../../flow/read.ts';
 import { kindOf, listsIn, type StepKindName } from '../../flow/step.ts';
 import type { Template } from '../../flow/template.ts';
 import { environmentsIn, flowsIn, type ParsedFile } from '../../project/parsed-file.ts';
-import { viewOf, type FlowView } from './file-view.ts';
+import { viewOf, type FileView, type FlowView } from './file-view.ts';
 import { consumedBy } from './queues.ts';
 
 /** What a file tells the rest of its project, as plain data with no offsets. Most edits leave it the same. */
@@ -19,7 +19,7 @@ export interface Summary {
   readonly connectors: readonly ConnectorFact[];
   readonly auth: readonly { readonly name: string; readonly type: string }[];
   readonly constants: readonly { readonly name: string; readonly type: Type }[];
-  readonly paramSets: readonly { readonly name: string; readonly params: readonly ParamFact[] }[];
+  readonly paramSets: readonly { readonly name: string; readonly params: readonly SharedParamFact[] }[];
   readonly flows: readonly FlowFact[];
 }
 
@@ -35,6 +35,11 @@ interface ParamFact {
   readonly isRequired: boolean;
   readonly from: string | undefined;
   readonly path: string;
+}
+
+interface SharedParamFact extends ParamFact {
+  /** The variables that its default reads, which each flow that uses it must have. */
+  readonly reads: readonly string[];
 }
 
 export interface FlowFact {
@@ -77,7 +82,10 @@ export function summarize(file: ParsedFile): Summary {
     ],
     auth: (model?.auth ?? []).map(({ name, value }) => ({ name, type: value.type })),
     constants: constants.map(({ name, value }) => ({ name, type: typeOfConstant(value) })),
-    paramSets: (model?.paramSets ?? []).map(({ name, value }) => ({ name, params: value.map(paramFact) })),
+    paramSets: (model?.paramSets ?? []).map(({ name, value }) => ({
+      name,
+      params: value.map((param) => sharedParamFact(param, view)),
+    })),
     flows: flowsIn(file).map((entry) => flowFact(entry, live.get(entry.value))),
   };
 }
@@ -85,6 +93,11 @@ export function summarize(file: ParsedFile): Summary {
 function paramFact({ name, value }: Entry<Param>): ParamFact {
   const isRequired = !value.optional && value.default === undefined && !value.$incomplete;
   return { name, type: value.type, isRequired, from: value.from, path: value.path ?? name };
+}
+
+function sharedParamFact(param: Entry<Param>, view: FileView): SharedParamFact {
+  const reads = view.reads.filter(({ site }) => site.owner === param.value && !site.atLoad);
+  return { ...paramFact(param), reads: [...new Set(reads.map(({ variable }) => variable.name))] };
 }
 
 function typeOfConstant(template: Template): Type {

@@ -109,6 +109,16 @@ cases('variables', {
   'only constants at load': `constants: { a: "\${«unknown-variable|b»}", b: 1, c: "\${b}\${env.X}" }\n${steps('- split: { over: a, delimiter: "${«unknown-variable|id»}" }')}`,
   'a constant cannot be overwritten': `constants: { rate: 1 }\n${steps('- set: { «reserved-name|rate»: 2, «reserved-name|in»: 3 }')}`,
   'from a param set and the path': `paramSets: { paging: { page: integer } }\n${flows('a:', '  trigger: { http: { path: "/{shop}" } }', '  use: paging', '  steps: [log: "${shop} ${page + 1}"]')}`,
+  'in the default of a param set, for each flow that uses it': `constants: { most: 9 }
+paramSets:
+  paging: { size: { type: integer, default: "\${request.query.n ?? usual ?? most}" } }
+  fixed: { size: integer }
+${flows(
+  'lacks: { trigger: { http: { path: /a } }, use: «unknown-variable|paging», steps: [log: "${size}"] }',
+  'has: { trigger: { http: { path: "/b/{usual}" } }, use: paging, steps: [log: "${size} ${usual}"] }',
+  'replaces: { trigger: { http: { path: /c } }, use: paging, params: { size: integer }, steps: [log: "${size}"] }',
+  'replacesBySet: { trigger: { http: { path: /d } }, use: [paging, fixed], steps: [log: "${size}"] }',
+)}`,
   'only from an excluded step': steps(
     '- { id: old, exclude: true, sql: select 1 }',
     '- log: ${«unknown-variable|old».rows}',
