@@ -14,6 +14,8 @@ flows:
         split:
           over: ${request.body}
           as: row
+          # Also lets a row with too few or too many fields fail by itself.
+          streaming: true
           maxFailures: 100
           steps:
             - call:

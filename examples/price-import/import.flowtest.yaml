@@ -23,13 +23,16 @@ tests:
       body: |
         sku,price
         URN,-1
+        JUG
         MUG,8.95
     expect:
       sql:
         query: select sku from prices
         rows: [{ sku: MUG }]
       queues:
-        rejects: [[{ line: "2", sku: URN, reason: price must be at least 0. }]]
+        rejects:
+          - - { line: "2", sku: URN, reason: price must be at least 0. }
+            - { line: "3", sku: "", reason: "Row 3 of the CSV has 1 field, but its columns call for 2." }
 
   runs the file again, and rejects nothing, when the database fails:
     flow: importPrices

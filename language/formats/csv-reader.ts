@@ -3,6 +3,7 @@ import { describe } from '../values/error.ts';
 import { objectOf } from '../values/objects.ts';
 import type { Value } from '../values/value.ts';
 import { counted } from '../wording.ts';
+import { BadRow, BadRowsError, type Row } from './bad-rows.ts';
 import { separatorOf, type CsvOptions } from './csv-writer.ts';
 import { FormatError } from './error.ts';
 
@@ -10,9 +11,12 @@ import { FormatError } from './error.ts';
 export function parseCsv(text: string, options: CsvOptions = {}): Value[] {
   const read = csvRowReader(options);
   try {
-    return parse(text, csvParserOptions(options))
+    const rows = parse(text, csvParserOptions(options))
       .map(read)
       .filter((row) => row !== undefined);
+    const bad = rows.find((row) => row instanceof BadRow);
+    if (bad) throw new BadRowsError(bad, rows);
+    return rows as Value[];
   } catch (error) {
     throw csvFailure(error);
   }
@@ -30,11 +34,7 @@ export function csvParserOptions(options: CsvOptions): Options {
 }
 
 /** Turns one file's records into values, in order. The header and rows with nothing in them give undefined. */
-export function csvRowReader({
-  separator,
-  header = true,
-  columns,
-}: CsvOptions): (record: string[]) => Value | undefined {
+export function csvRowReader({ separator, header = true, columns }: CsvOptions): (record: string[]) => Row | undefined {
   let names = columns;
   let headerAhead = header;
   let row = 0;
@@ -48,7 +48,8 @@ export function csvRowReader({
     }
     if (!names) return record;
     if (record.length === names.length) return namedFields(names, record, row);
-    throw new FormatError(
+    return new BadRow(
+      record,
       `Row ${row} of the CSV has ${counted(record.length, 'field')}, but its columns call for ${names.length}`,
     );
   };

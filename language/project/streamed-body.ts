@@ -19,15 +19,20 @@ export function streamedPath({ streaming, over }: Split): string[] | undefined {
  * A body that is streamed is never there as a whole, so it can be streamed only if one split is all that reads it.
  * Gives nothing for a flow that has no such split, and else says what stands in the way, if anything.
  */
-export function bodyStreaming(flow: Flow, project: Project): { obstacle: string | undefined } | undefined {
+export function bodyStreaming(
+  flow: Flow,
+  project: Project,
+): { split: Split; obstacle: string | undefined } | undefined {
   const reads = bodyReads(flow, project, true, new Set());
-  const streamed = reads.find((read) => read.isStreamed);
-  return streamed && { obstacle: reads.find((read) => read !== streamed)?.what };
+  const streamed = reads.find((read) => read.streamedBy);
+  return (
+    streamed?.streamedBy && { split: streamed.streamedBy, obstacle: reads.find((read) => read !== streamed)?.what }
+  );
 }
 
 interface BodyRead {
   readonly what: string;
-  readonly isStreamed?: boolean;
+  readonly streamedBy?: Split | undefined;
 }
 
 const outlivesRequest: BodyRead = { what: 'an async step, which goes on after the response,' };
@@ -45,7 +50,8 @@ function bodyReads(flow: Flow, project: Project, readsParams: boolean, seen: Set
   }
   for (const { owner, field, node, expressions } of file.expressions.filter(inFlow)) {
     const isStreamed = owner.$field === 'split' && field === 'over' && streamedPath(owner as Split) !== undefined;
-    if (expressions.some(readsBody)) reads.push({ what: `\`${sourceOf(file.text, node)}\``, isStreamed });
+    if (expressions.some(readsBody))
+      reads.push({ what: `\`${sourceOf(file.text, node)}\``, streamedBy: isStreamed ? (owner as Split) : undefined });
     if (isStreamed && isAsync(owner)) reads.push(outlivesRequest);
   }
   if (publishesRequest(flow)) reads.push({ what: 'a `publish` with no `body`' });

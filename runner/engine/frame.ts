@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import type { ModelNode } from '../../language/flow/model.ts';
 import type { Step } from '../../language/flow/step.ts';
+import type { Row } from '../../language/formats/bad-rows.ts';
 import type { Value, ValueObject } from '../../language/values/value.ts';
 import type { Cancellation } from './cancellation.ts';
 import { timeOfDay } from './clock.ts';
@@ -24,6 +25,8 @@ export class Run {
   readonly generation: Generation;
   readonly request: FlowRequest;
   body: Value = null;
+  /** In place of the body, when it is a CSV with bad rows that a streaming split will set aside. */
+  rows: readonly Row[] | undefined;
   jumps = 0;
   #secrets: Secrets | undefined;
   #requestValue: ValueObject | undefined;

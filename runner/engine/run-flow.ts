@@ -1,3 +1,4 @@
+import { BadRowsError } from '../../language/formats/bad-rows.ts';
 import { FormatError } from '../../language/formats/error.ts';
 import type { Bytes } from '../../language/values/value.ts';
 import type { Send } from '../delivery/sends.ts';
@@ -10,6 +11,7 @@ import { andThen, type MaybePromise } from './maybe-promise.ts';
 import { encodeContent, type Headers } from './outgoing.ts';
 import type { FlowRequest } from './request.ts';
 import { defaultFailureReply, type Reply } from './response.ts';
+import { setsBadRowsAside } from './streams-body.ts';
 import { inOwnTransaction } from './transaction-scopes.ts';
 import type { Transaction } from './transaction.ts';
 
@@ -85,7 +87,8 @@ async function readRequest(frame: Frame): Promise<void> {
   try {
     frame.run.body = await frame.run.request.readBody();
   } catch (error) {
-    throw error instanceof FormatError ? invalidRequest(error.message) : error;
+    if (error instanceof BadRowsError && setsBadRowsAside(frame.flow)) frame.run.rows = error.rows;
+    else throw error instanceof FormatError ? invalidRequest(error.message) : error;
   }
   frame.flow.readParams(frame, requestSource(frame));
 }

@@ -1,5 +1,5 @@
+import type { Row } from '../../language/formats/bad-rows.ts';
 import { FormatError } from '../../language/formats/error.ts';
-import type { Value } from '../../language/values/value.ts';
 import { TooLarge } from '../codecs/inflate.ts';
 import { streamItems, type BodyStream, type Cut } from '../codecs/streaming/items.ts';
 import { internalFailure, invalidRequest } from '../engine/failure.ts';
@@ -9,8 +9,8 @@ const begun = new WeakSet<BodyStream>();
 
 /** The items of a streamed request. Only the first of each batch costs a promise. */
 export class StreamedItems {
-  readonly #batches: AsyncGenerator<readonly Value[]>;
-  #batch: readonly Value[] = [];
+  readonly #batches: AsyncGenerator<readonly Row[]>;
+  #batch: readonly Row[] = [];
   #at: number;
 
   constructor(body: BodyStream, cut: Cut, skipFirst: boolean | undefined) {
@@ -20,7 +20,7 @@ export class StreamedItems {
     this.#at = skipFirst ? 1 : 0;
   }
 
-  next(): MaybePromise<IteratorResult<Value>> {
+  next(): MaybePromise<IteratorResult<Row>> {
     if (this.#at < this.#batch.length) return { done: false, value: this.#batch[this.#at++] ?? null };
     return this.#batches.next().then((next) => {
       if (next.done) return next;

@@ -1,11 +1,12 @@
 import type { Step } from '../../language/flow/step.ts';
+import { BadRow, type Row } from '../../language/formats/bad-rows.ts';
 import { limits } from '../../language/limits.ts';
 import { streamedPath } from '../../language/project/streamed-body.ts';
 import { asList, fieldOf } from '../../language/values/objects.ts';
 import { Bytes, isObject, toText, type Value, type ValueList } from '../../language/values/value.ts';
 import { utf8 } from '../codecs/charset.ts';
 import type { Compiled } from '../engine/context.ts';
-import { internalFailure } from '../engine/failure.ts';
+import { internalFailure, invalidRequest } from '../engine/failure.ts';
 import type { Frame } from '../engine/frame.ts';
 import { andThen } from '../engine/maybe-promise.ts';
 import { inFrame } from '../engine/observed.ts';
@@ -40,17 +41,26 @@ export const compile: CompileWork<'split'> = async (fields, context) => {
 
   return sharingFlushes(fields.steps, async (frame) => {
     const { stream } = frame.run.request;
-    const streamed = stream && StreamedItems && new StreamedItems(stream, { path, delimiter }, skipFirst);
-    const items = streamed ?? itemsOf(overOf(frame), fields, path?.length === 0).values();
+    const streamed =
+      stream &&
+      StreamedItems &&
+      new StreamedItems(stream, { path, delimiter, givesBadRows: maxFailures !== 0 }, skipFirst);
+    const rows = path && frame.run.rows?.slice(skipFirst ? 1 : 0);
+    const items = streamed ?? (rows ?? itemsOf(overOf(frame), fields, path?.length === 0)).values();
     const results: Value[] = [];
-    const failures = await runEach<Value>(frame, items, { width, stopOnError, failureLimit }, (item, index) => {
+    const failed = await runEach<Row>(frame, items, { width, stopOnError, failureLimit }, (item, index) => {
+      if (keepsResults) results.push(null);
+      if (item instanceof BadRow) throw invalidRequest(`${item.cause}.`).with({ at: fields });
       const copy = frame.fork('item');
       copy.assign(itemSlot, item);
       copy.assign(indexSlot, index);
       if (!keepsResults) return inFrame(copy, runItem);
-      results.push(null);
       return andThen(inFrame(copy, runItem), (result) => (results[index] = result));
     }).finally(() => streamed?.close());
+    const failures = failed.map(({ item, ...rest }) => ({
+      ...rest,
+      item: item instanceof BadRow ? item.fields : item,
+    }));
     if (failures.length <= failureLimit) return concluded(frame, { results }, failures, fields);
     frame.log('error', `The split has stopped, since more than ${failureLimit} items have failed.`, fields);
     return concluded(frame, { results }, failures, { maxFailures: 0 });

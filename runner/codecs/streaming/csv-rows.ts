@@ -1,11 +1,12 @@
 import { finished } from 'node:stream/promises';
 import { Parser } from 'csv-parse';
+import type { Row } from '../../../language/formats/bad-rows.ts';
 import { csvFailure, csvParserOptions, csvRowReader } from '../../../language/formats/csv-reader.ts';
 import type { CsvOptions } from '../../../language/formats/csv-writer.ts';
 import { TooLarge } from '../inflate.ts';
 import type { Cutter, Found } from './cutter.ts';
 
-export function csvCutter(options: CsvOptions, maxSize: number, found: Found): Cutter {
+export function csvCutter(options: CsvOptions, maxSize: number, found: Found<Row>): Cutter {
   const parser = new Parser(csvParserOptions(options));
   const read = csvRowReader(options);
   let rows = 0;

@@ -1,5 +1,7 @@
+import { BadRow, type Row } from '../../../language/formats/bad-rows.ts';
+import { FormatError } from '../../../language/formats/error.ts';
 import { asList, fieldOf } from '../../../language/values/objects.ts';
-import { Bytes, type Value } from '../../../language/values/value.ts';
+import { Bytes } from '../../../language/values/value.ts';
 import { charsetNamed } from '../charset.ts';
 import { charsetNameOf, decodeBody } from '../decode.ts';
 import { gather } from '../inflate.ts';
@@ -24,15 +26,20 @@ export interface Cut {
   readonly path: readonly string[];
   /** Between the items of text. Default: a line break. */
   readonly delimiter: string | undefined;
+  /** Whether a bad row of a CSV is an item like the others, not a fault that ends them. */
+  readonly givesBadRows: boolean;
 }
 
 /** Gives a body's items as they arrive, a batch for each piece. The items before a fault come first, then it throws. */
-export async function* streamItems(body: BodyStream, cut: Cut): AsyncGenerator<readonly Value[]> {
+export async function* streamItems(body: BodyStream, cut: Cut): AsyncGenerator<readonly Row[]> {
   const { pieces, contentType, options, maxItemSize } = body;
   const media = mediaTypeOf(options.contentType ?? contentType);
   const charset = await charsetNamed(charsetNameOf(contentType, options));
-  const batch: Value[] = [];
-  const cutter = await cutterFor({ media, charset, options }, cut, maxItemSize, (item) => batch.push(item));
+  const batch: Row[] = [];
+  const cutter = await cutterFor({ media, charset, options }, cut, maxItemSize, (item) => {
+    if (item instanceof BadRow && !cut.givesBadRows) throw new FormatError(item.cause);
+    batch.push(item);
+  });
   if (!cutter) {
     const whole = await decodeBody(new Bytes(await gather(pieces, maxItemSize), contentType), options);
     yield asList(cut.path.reduce(fieldOf, whole));
@@ -52,7 +59,12 @@ export async function* streamItems(body: BodyStream, cut: Cut): AsyncGenerator<r
 }
 
 /** Gives nothing for a format that can only be read whole. */
-async function cutterFor(context: CodecContext, cut: Cut, maxSize: number, found: Found): Promise<Cutter | undefined> {
+async function cutterFor(
+  context: CodecContext,
+  cut: Cut,
+  maxSize: number,
+  found: Found<Row>,
+): Promise<Cutter | undefined> {
   const { format } = context.media;
   if (format === 'json') return new JsonListCutter(cut.path, maxSize, found);
   if (cut.path.length > 0) return undefined;

@@ -45,6 +45,17 @@ describe('a streaming split', () => {
     assert.equal((await delimited.send('/', { body: 'a;b;' })).text, '["a","b"]');
   });
 
+  it('sets aside a row with too few or too many fields, only if it tolerates failures', async () => {
+    const csv = { body: 'a,b\n1,2\n3\n4,5,6\n7,8\n', type: 'text/csv' };
+    const tolerant = await splitting(`${collecting}, maxFailures: 2`);
+    assert.equal((await tolerant.send('/', csv)).text, '[{"a":"1","b":"2"},null,null,{"a":"7","b":"8"}]');
+    assert.match(errorOf(await tolerant.send('/', { ...csv, body: `${csv.body}9` })), /^400 .*Row 3 of the CSV/);
+    const bank = await backEnd(() => ({}));
+    const strict = await splitting(posting(bank));
+    assert.match(errorOf(await strict.send('/', csv)), /^400 .*Row 3 of the CSV has 1 field/);
+    assert.equal(bank.calls.length, 1);
+  });
+
   it('runs an item before the rest has come, and reads no further while it runs', async () => {
     const arrived = Promise.withResolvers();
     const bank = await backEnd((_, response) => arrived.resolve(response));
