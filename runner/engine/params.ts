@@ -76,8 +76,9 @@ function compileParam(name: string, param: Param, place: ParamPlace, context: Co
     // XML, forms and queries have no null, and write a missing number or date as nothing.
     if (found === '' && !keepsEmptyText) found = null;
     if (found === null && fallback) found = fallback(frame);
-    if (param.secret) frame.run.addSecret(found);
     const value = convert(found, type);
+    // Converting may respell it, as 4821.0 becomes 4821.
+    if (param.secret) frame.run.addSecret([found, value ?? null]);
     const fault = faultOf(found, value, source);
     frame.assign(slot, fault ? null : (value ?? null));
     return fault && `${name}${where} ${fault}`;

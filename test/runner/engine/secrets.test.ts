@@ -22,6 +22,22 @@ describe('masking', () => {
     });
   }
 
+  it('finds a long secret that a database has cut short', () => {
+    const secrets = new Secrets();
+    const [first, second] = ['a', 'b'].map((letter) => `${'header.'.repeat(6)}${letter.repeat(60)}`);
+    secrets.add([first, second]);
+    assert.equal(secrets.mask(`Duplicate entry '${second.slice(0, 64)}' for key`), "Duplicate entry '***' for key");
+    assert.equal(secrets.mask(`${first} ${second} header.`), '*** *** header.');
+  });
+
+  it("hides all of the runner's secret when a run's is a part of it", () => {
+    const ofRunner = new Secrets();
+    ofRunner.add('token-42-abc');
+    const ofRun = new Secrets(ofRunner);
+    ofRun.add(42);
+    assert.equal(ofRun.mask('42 and token-42-abc'), '*** and ***');
+  });
+
   it('takes a secret that XML cannot hold', () => {
     const secrets = new Secrets();
     secrets.add('a\0b');

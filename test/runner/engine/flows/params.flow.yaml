@@ -20,3 +20,11 @@ flows:
     response:
       headers: { X-Name: "${request.body.name}", X-Missing: "${request.body.missing}" }
       body: { "2": "${request.body.name}", "1": "$${kept}", price: 10.50, "${request.body.key}": true }
+
+  respelled:
+    trigger: { http: { path: /respelled } }
+    params:
+      pin: { type: integer, secret: true }
+    steps:
+      - steps: [stop: { error: REFUSED, message: 'Not ${pin}' }]
+        handlers: [{ on: stop, set: { logged: '${error.detail}' } }]

@@ -33,3 +33,8 @@ tests:
     flow: echo
     request: { body: { name: "a\r\nSet-Cookie: b", key: k } }
     expect: { error: INTERNAL_ERROR }
+
+  a secret is masked as its type spells it:
+    flow: respelled
+    request: { body: { pin: '+4821' } }
+    expect: { variables: { logged: Not *** } }
