@@ -1,3 +1,4 @@
+import { textTerm } from '../import/bus/code.ts';
 import { Names } from '../import/names.ts';
 import { comment, literal, unlessEmpty, type Yaml, type YamlFields } from '../import/yaml.ts';
 import { isObject, type Value } from '../values/value.ts';
@@ -28,6 +29,8 @@ function param({ schema, isRequired, place }: Parameter, more: YamlFields): Yaml
   return Object.values(fields).filter((field) => field !== undefined).length === 1 ? (type as string) : fields;
 }
 
+const joined = (variable: string, separator: string) => `join(${variable}, ${textTerm(separator).code})`;
+
 /** A flow that checks the request, and answers with the specification's example until the user gives it steps. */
 export function servingFlow(operation: Operation, auth: string | undefined, base: string): YamlFields {
   const { method, summary, body, answer, status } = operation;
@@ -52,10 +55,16 @@ export function servingFlow(operation: Operation, auth: string | undefined, base
       }),
     ];
   });
+  const lists = inputs.flatMap(({ place, name, separator }) => {
+    const variable = variableOf(place, name);
+    const items = separator && `split(${joined(variable, separator)}, ${textTerm(separator).code})`;
+    return items ? [[variable, `\${length(${variable}) == 0 ? [] : ${items}}`]] : [];
+  });
   return {
     description: summary,
     trigger: { http: { method, path, auth } },
     params: unlessEmpty(Object.fromEntries(params)),
+    set: unlessEmpty(Object.fromEntries(lists)),
     response: {
       [comment]: 'A sample answer. Add steps above it, and fill it in from their results.',
       status,
@@ -81,10 +90,15 @@ export function callingFlow(operation: Operation, connector: string): YamlFields
   const { method, summary, body } = operation;
   const names = new Names(['answer']);
   const { inputs, variableOf, undeclared } = inputsOf(operation, names);
+  const valueOf = (place: string, name: string) => {
+    const variable = variableOf(place, name);
+    const { separator } = inputs.find((input) => input.place === place && input.name === name) ?? {};
+    return `\${${separator ? `length(${variable}) == 0 ? null : ${joined(variable, separator)}` : variable}}`;
+  };
   const sent = (place: string) =>
     unlessEmpty(
       Object.fromEntries(
-        inputs.filter((input) => input.place === place).map(({ name }) => [name, `\${${variableOf(place, name)}}`]),
+        inputs.filter((input) => input.place === place).map(({ name }) => [name, valueOf(place, name)]),
       ),
     );
   const form = sent('formData');
@@ -98,7 +112,7 @@ export function callingFlow(operation: Operation, connector: string): YamlFields
   const http = {
     connector,
     method,
-    path: literal(operation.path).replace(capture, (_, name: string) => `\${${variableOf('path', name)}}`),
+    path: literal(operation.path).replace(capture, (_, name: string) => valueOf('path', name)),
     query: sent('query'),
     headers: sent('header'),
     contentType: sendsBody ? literal(body.contentType) : undefined,

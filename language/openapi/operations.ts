@@ -21,6 +21,8 @@ export interface Parameter {
   readonly place: string;
   readonly isRequired: boolean;
   readonly schema: Part;
+  /** What stands between the items of a list that travels as one value. */
+  readonly separator?: string | undefined;
 }
 
 export interface Payload {
@@ -64,12 +66,26 @@ function readOperation(root: Part, item: Part, path: string, method: string, ope
         place: each.text('in') ?? 'query',
         isRequired: each.raw('required') === true,
         schema: each.get('schema').exists ? each.get('schema') : each,
+        separator: separatorOf(each),
       })),
     body: payloadOf(swaggerBody ?? operation.get('requestBody'), inherited('consumes')),
     status: Number(status.replace(/x/gi, '0')) || 200,
     answer: response && payloadOf(response, inherited('produces')),
     security: inherited('security').items.map((each) => each.entries.map(([name]) => name)),
   };
+}
+
+const separators = new Map(
+  Object.entries({ csv: ',', ssv: ' ', tsv: '\t', pipes: '|', form: ',', spaceDelimited: ' ', pipeDelimited: '|' }),
+);
+
+/** Swagger joins a list with commas unless it says otherwise. OpenAPI 3 repeats one in a query, and joins one elsewhere. */
+function separatorOf(parameter: Part): string | undefined {
+  if (parameter.text('type') === 'array') return separators.get(parameter.text('collectionFormat') ?? 'csv');
+  if (parameter.get('schema').text('type') !== 'array') return undefined;
+  if (parameter.text('in') !== 'query') return ',';
+  const style = parameter.text('style') ?? 'form';
+  return (parameter.raw('explode') ?? style === 'form') ? undefined : separators.get(style);
 }
 
 /** OpenAPI 3 has a schema for each content type, and Swagger 2 one schema and a list of types. JSON is preferred. */

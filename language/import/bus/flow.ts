@@ -79,6 +79,13 @@ export class FlowBuilder {
     ];
   }
 
+  /** For a `notImported` step that made a new payload, so that what the user writes in its place takes effect. */
+  awaitPayloadOf(step: Step): Step[] {
+    const payload = this.target.shadow('payload');
+    const remark = `Later steps read the result of this from the variable \`${payload}\`.`;
+    return [withComment(step, remark), this.point({ payload, body: payload })];
+  }
+
   setVariable(name: string, value: Parts): Step {
     const variable = this.target.variable(name);
     this.assigned.add(variable);

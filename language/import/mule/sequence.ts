@@ -1,6 +1,6 @@
 import { Untranslatable, type Element } from '../bus/element.ts';
 import { isBookkeeping, type Step } from '../bus/prune.ts';
-import { literal, withComment } from '../yaml.ts';
+import { literal } from '../yaml.ts';
 import { kindOf, titleOf, type MuleFlow, type Processor } from './app.ts';
 import { dbOperation } from './database.ts';
 import { filters } from './filters.ts';
@@ -66,11 +66,7 @@ function single(flow: MuleFlow, element: Element): Step[] {
     if (!processor) throw new Untranslatable();
     return processor(flow, element.read());
   });
-  if (steps.length === 1 && steps[0]!.notImported && changesPayload(element)) {
-    const payload = flow.app.shadow('payload');
-    const remark = `Later steps read the result of this from the variable \`${payload}\`.`;
-    return [withComment(steps[0]!, remark), flow.point({ payload, body: payload })];
-  }
+  if (steps.length === 1 && steps[0]!.notImported && changesPayload(element)) return flow.awaitPayloadOf(steps[0]!);
   const title = titleOf(element);
   const main = steps.find((step) => !isBookkeeping(step));
   const isWorthSaying = title && !usualTitles.test(title) && title !== element.get('name') && !main?.description;

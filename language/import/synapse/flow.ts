@@ -143,9 +143,14 @@ export class SynapseFlow extends FlowBuilder {
     if (!this.slots) return this.skip([element]);
     this.config.used.add(element);
     const mediator = this.#mediators.get(element.name);
-    return this.translate(element, () => {
+    const steps = this.translate(element, () => {
       if (!mediator) throw new Untranslatable('');
       return mediator(this, element.read());
     });
+    const isLost = steps.length === 1 && steps[0]!.notImported && transformers.test(element.name);
+    return isLost ? this.awaitPayloadOf(steps[0]!) : steps;
   }
 }
+
+/** The mediators whose job is to make a new payload. */
+const transformers = /^(?:datamapper|xslt|fastXSLT|xquery|smooks|jsontransform|payloadFactory)$/;

@@ -1,4 +1,5 @@
 import { binary, textTerm, valueOf, type Term } from '../bus/code.ts';
+import { typeOfReply } from '../bus/common.ts';
 import type { Element } from '../bus/element.ts';
 import type { Step } from '../bus/prune.ts';
 import { comment } from '../yaml.ts';
@@ -118,6 +119,7 @@ export function take(flow: SynapseFlow, result: string, isMessage: boolean): Ste
     payload: isMessage ? `(${payload})` : payload,
     body,
     headers,
+    ...(isMessage && { contentType: typeOfReply(result) }),
     status: `${result}.status`,
     isResponse: 'true',
     noBody: 'null',

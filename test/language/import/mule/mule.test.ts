@@ -119,6 +119,20 @@ describe('importing Mule', () => {
     assert.deepEqual([await answerFor('cold'), await answerFor('warm')], ['dry b', 'none']);
   });
 
+  it('passes an XML answer from a queue on as XML', async () => {
+    const { files } = imported({
+      'app.xml': mule(`<http:listener-config name="in" port="8081"/>
+        <flow name="main"><http:listener config-ref="in" path="/do"/>
+          <jms:outbound-endpoint queue="asks" exchange-pattern="request-response"/></flow>`),
+    });
+    const service = `flows:
+      service:
+        trigger: { queue: { name: asks } }
+        response: { contentType: text/xml, body: <left>3</left> }`;
+    const { send } = await serve(service, Object.fromEntries(files));
+    assert.match((await send('/do', { body: '{}' })).text, /<left>3<\/left>$/);
+  });
+
   it('says that an answer on a fixed queue is not heard', () => {
     const { files } = imported({
       'app.xml': inFlow(

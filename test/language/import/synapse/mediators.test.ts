@@ -32,6 +32,12 @@ describe('imported Synapse mediators', () => {
     );
   });
 
+  it('send on what the user writes in the place of a transformation', () => {
+    const { text } = imported(api(`<xslt key="toInvoice"/><call>${address('http://billing/in')}</call><respond/>`));
+    assert.match(text, /# Later steps read the result of this from the variable `payload`/);
+    assert.match(text, /body: \$\{payload\}/);
+  });
+
   it('serve an API with its URL parts, and add the rest of the path to an address', async () => {
     const stock = await backEnd(() => ({ left: 3 }));
     const { send } = await running(`<api name="Stock" context="/stock" version="v1" version-type="url">
