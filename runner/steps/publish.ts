@@ -5,7 +5,7 @@ import { limits } from '../../language/limits.ts';
 import { caseless } from '../../language/values/objects.ts';
 import { toText, type Bytes, type ValueObject } from '../../language/values/value.ts';
 import { decodeBody } from '../codecs/decode.ts';
-import { encodeBody } from '../codecs/encode.ts';
+import { encodeBody, noBytes } from '../codecs/encode.ts';
 import type { CodecOptions } from '../codecs/options.ts';
 import type { Destination, Message, QueueConnector, Send } from '../connectors/queue/contract.ts';
 import { resolveAddress } from '../delivery/address.ts';
@@ -138,10 +138,10 @@ export function asAnswer(message: Message): Answer {
 }
 
 async function resultOf(id: string, answer: Answer, { csv, xml }: Fields): Promise<ValueObject | FailedResult> {
-  const { status = 200, headers = {}, body: bytes } = answer;
+  const { status = 200, headers = {}, body: bytes = noBytes } = answer;
   const codec: CodecOptions = { ...(csv && { csv }), ...(xml && { xml }) };
   try {
-    const result = { id, status, headers: caseless(headers), body: bytes ? await decodeBody(bytes, codec) : null };
+    const result = { id, status, headers: caseless(headers), body: await decodeBody(bytes, codec), bytes };
     if (status < 400) return result;
     return new FailedResult(
       result,

@@ -34,6 +34,7 @@ export const publishStep = stepKind({
     status: { type: 'integer', description: 'With `reply`, the status of the flow that answered. Otherwise 200.' },
     headers: { type: 'object', description: 'With `reply`, the headers of the answer.' },
     body: { type: 'any', description: 'With `reply`, the answer.' },
+    bytes: { type: 'bytes', description: 'With `reply`, the answer as it was received.' },
   },
   paramsFrom: 'body',
   doesIo: true,

@@ -30,12 +30,9 @@ export function publish(flow: FlowBuilder, fields: YamlFields, more: Step = {}):
   const id = flow.target.names.take('reply');
   return [
     { id, publish: message, ...more },
-    flow.receive({ payload: `${id}.body`, body: `${id}.body`, headers: `${id}.headers`, contentType: typeOfReply(id) }),
+    flow.receive({ payload: `${id}.bytes`, body: `${id}.body`, headers: `${id}.headers` }),
   ];
 }
-
-/** An answer from a queue arrives parsed, and would go on as JSON without this. */
-export const typeOfReply = (id: string) => `${id}.headers['content-type']`;
 
 /** A service that answers on a fixed queue would never be heard. */
 export function ownReplyQueue(target: Target, at: Element, original: string): string {

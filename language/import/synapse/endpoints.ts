@@ -88,7 +88,6 @@ function toBroker(flow: SynapseFlow, at: Element, uri: string, { wantsAnswer }: 
   const leftOut = parameters.leftOut();
   const noted = withComment(step, leftOut && config.note(at, leftOut));
   if (!wantsAnswer) return { steps: [noted], ids: [] };
-  flow.awaitsMessage = true;
   const id = config.names.take('reply');
   return { steps: [withComment({ id, ...noted }, replyQueue && ownReplyQueue(config, at, replyQueue))], ids: [id] };
 }

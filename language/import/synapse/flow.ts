@@ -33,8 +33,6 @@ export class SynapseFlow extends FlowBuilder {
   maybeSoap = true;
   /** Whether something is sent back to a message's sender. */
   responds = false;
-  /** Whether an answer may come from a queue, and so have no `bytes`. */
-  awaitsMessage = false;
   copy: Copy | undefined;
   /** What takes the answer to a `send`, unless that names a sequence. */
   outSequence: (() => Step[]) | undefined;

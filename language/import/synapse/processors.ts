@@ -65,11 +65,7 @@ function forwarding(config: Config, at: Element, parameters: Parameters, store: 
     const send = () => {
       const { steps, result } = answerOf(flow, toNamed(flow, at, key, { wantsAnswer: reply !== undefined, accept }));
       if (!result || !reply) return steps;
-      return [
-        ...steps,
-        take(flow, result, flow.awaitsMessage),
-        ...flow.as({ phase: 'out' }, () => namedSequence(flow, at, reply)),
-      ];
+      return [...steps, take(flow, result), ...flow.as({ phase: 'out' }, () => namedSequence(flow, at, reply))];
     };
     const named = config.find('endpoint', key);
     return named ? flow.translate(named, send) : send();

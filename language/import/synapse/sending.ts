@@ -94,7 +94,7 @@ export function callOut(flow: SynapseFlow, sender: Sender, accept: () => Manner[
     () => oneWay(flow, sender),
     () => {
       const { steps, result } = answerOf(flow, sender({ wantsAnswer: true, accept: accept() }));
-      return result ? [...steps, take(flow, result, flow.awaitsMessage)] : steps;
+      return result ? [...steps, take(flow, result)] : steps;
     },
   );
 }

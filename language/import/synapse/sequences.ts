@@ -1,5 +1,4 @@
 import { binary, textTerm, valueOf, type Term } from '../bus/code.ts';
-import { typeOfReply } from '../bus/common.ts';
 import type { Element } from '../bus/element.ts';
 import type { Step } from '../bus/prune.ts';
 import { comment } from '../yaml.ts';
@@ -112,14 +111,11 @@ export function respond(flow: SynapseFlow): Step[] {
 }
 
 /** An answer takes the message's place. `result` is what holds it. */
-export function take(flow: SynapseFlow, result: string, isMessage: boolean): Step {
-  const [body, headers] = [`${result}.body`, `${result}.headers`];
-  const payload = isMessage ? `${result}.bytes ?? ${body}` : `${result}.bytes`;
+export function take(flow: SynapseFlow, result: string): Step {
   return flow.receive({
-    payload: isMessage ? `(${payload})` : payload,
-    body,
-    headers,
-    ...(isMessage && { contentType: typeOfReply(result) }),
+    payload: `${result}.bytes`,
+    body: `${result}.body`,
+    headers: `${result}.headers`,
     status: `${result}.status`,
     isResponse: 'true',
     noBody: 'null',
@@ -153,7 +149,7 @@ export function afterMediators(flow: SynapseFlow): Step[] {
   return either(
     flow,
     isSent,
-    () => [take(flow, reply, flow.awaitsMessage), ...goOut(flow)],
+    () => [take(flow, reply), ...goOut(flow)],
     () => vanish(flow),
   );
 }

@@ -175,6 +175,14 @@ flows:
       - publish: { queue: out, body: never }
     response: { body: '${n + 1}' }
 
+  passesAnswerOn:
+    steps:
+      - publish: { queue: quotes, reply: true, body: ask }
+    response: { body: '${last.bytes}' }
+  quotes:
+    trigger: { queue: { name: quotes } }
+    response: { contentType: text/xml, body: '<m:price xmlns:m="urn:shop">10.50</m:price>' }
+
   asks:
     transaction: always-begin
     steps:

@@ -99,3 +99,9 @@ tests:
     flow: ragged
     request: { fileName: prices.csv, body: "sku,price\r\nA\r\nB,2.50\r\n" }
     expect: { queues: { out: [{ sku: B, price: "2.50" }] } }
+
+  a reply's bytes go on as they came:
+    flow: passesAnswerOn
+    expect:
+      headers: { content-type: text/xml }
+      body: '<m:price xmlns:m="urn:shop">10.50</m:price>'
