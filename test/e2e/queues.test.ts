@@ -128,8 +128,16 @@ describe('the first five minutes in VS Code', () => {
 
   it('has a walkthrough whose buttons find the flow', async () => {
     await editor.runCommand('Millrace: Get Started');
-    await page.locator('.getting-started-step', { hasText: 'Write a flow' }).click();
-    await editor.webview.getByText('A trigger, steps and a response').waitFor();
+    // A click may be lost while the walkthrough opens.
+    for (let tries = 1; ; tries++) {
+      await page.locator('.getting-started-step', { hasText: 'Write a flow' }).locator('.step-title').click();
+      try {
+        await editor.webview.getByText('A trigger, steps and a response').waitFor({ timeout: 8000 });
+        break;
+      } catch (error) {
+        if (tries === 5) throw error;
+      }
+    }
     await editor.screenshots('get-started');
     await page.locator('.getting-started-step', { hasText: 'See it as a diagram' }).click();
     await page.locator('.getting-started-step').getByText('Open Diagram').click();
