@@ -34,6 +34,7 @@ const answers: Answers = {
   picture: async ({ diagram, documents, ...about }, options) => ({
     ...about,
     graph: await diagram.graph(options),
+    device: options.device,
     versions: Object.fromEntries(documents.map(({ path, version }) => [path, version])),
   }),
 

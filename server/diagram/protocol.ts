@@ -21,6 +21,8 @@ export interface Picture {
   readonly file: string;
   readonly views: readonly View[];
   readonly versions: Versions;
+  /** The device type that it was drawn for. The page may have asked for another since. */
+  readonly device?: string | undefined;
   /** With one, the graph is only a guess. */
   readonly syntaxError?: SyntaxFault;
 }

@@ -56,8 +56,8 @@ function draw(picture: Picture | null): void {
   if (isSameView && anchor && moved) holdStill(anchor, moved);
   followCursor();
   selectMade();
-  if (isSameView && shownDevice === state.options.device) return;
-  shownDevice = state.options.device;
+  if (isSameView && shownDevice === picture.device) return;
+  shownDevice = picture.device;
   showFirst(picture.graph, nodeOf(state.selected));
   // The benchmark reads this.
   requestAnimationFrame(() => setTimeout(() => performance.mark('drawn')));
