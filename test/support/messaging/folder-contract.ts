@@ -42,7 +42,7 @@ export function folderContract(system: () => Folders): void {
       const folder = drop(system(), 'typed', {
         'a.csv': '\uFEFFsku,price\r\n007,10.50\r\n',
         '-b [é] 1.JSON': '{"id":9007199254740993}',
-        'c.xml': '<order id="1"/>',
+        'c~20270102T193815123000Z.xml': '<order id="1"/>',
         'd.pdf': 'another type',
         '.e.json': 'hidden',
         '~$f.csv': 'a lock',

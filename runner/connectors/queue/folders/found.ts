@@ -1,7 +1,7 @@
 import type { Delivery, Message } from '../contract.ts';
 import { HandedOut } from '../handed-out.ts';
 import { isSame, type Entry, type FileSystem, type Stat } from './file-system.ts';
-import { isByProduct, isHidden, nameBeside, nextStamp, stampIn } from './names.ts';
+import { isByProduct, isHidden, nameBeside, nextStamp, plainName, stampIn } from './names.ts';
 import { noteName, notesFolder, propertiesByName, readNote, sentAtOf } from './notes.ts';
 
 /** What the parts of one connector share. */
@@ -89,7 +89,7 @@ export class FoundFile {
 
   async #archive(files: FileSystem, folder: string): Promise<void> {
     await files.makeFolder(folder);
-    let name = this.name;
+    let name = plainName(this.name);
     while (!(await files.renameIfFree(this.path, `${folder}/${name}`))) name = nameBeside(name, nextStamp());
   }
 
