@@ -1,16 +1,17 @@
-import { isUtf8 } from 'node:buffer';
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { basename, extname, join, relative, resolve, sep } from 'node:path';
-import type { SourceText } from '../../language/import/result.ts';
+import { FormatError } from '../../language/formats/error.ts';
+import { ImportError, type SourceText } from '../../language/import/result.ts';
 import { listed } from '../../language/rules/nearest.ts';
+import { charsetNamed, declaredEncoding } from '../codecs/charset.ts';
 import { filesIn, foldersUnder } from '../host/folders.ts';
 import { UsageError } from '../host/usage-error.ts';
 import type { Format } from './import-formats.ts';
 
 /** Reads the files to import. A copy of a file counts once. */
-export function sourcesAt(paths: readonly string[], wanted: readonly Format[]): SourceText[] {
+export async function sourcesAt(paths: readonly string[], wanted: readonly Format[]): Promise<SourceText[]> {
   const extensions = [...new Set(wanted.flatMap((format) => format.extensions))];
-  const sources = paths.flatMap((path) => filesAt(resolve(path), extensions)).map(read);
+  const sources = await Promise.all(paths.flatMap((path) => filesAt(resolve(path), extensions)).map(read));
   return [...new Map(sources.map((source) => [`${source.name}/${source.text}`, source])).values()];
 }
 
@@ -36,12 +37,13 @@ function isTestOrBuild(root: string, folder: string): boolean {
   );
 }
 
-/** Latin-1 is Java's encoding for .properties, and older XML often declares it. */
-function read(path: string): SourceText {
+async function read(path: string): Promise<SourceText> {
   const bytes = readFileSync(path);
-  const mayBeLatin =
-    /\.properties$/i.test(path) ||
-    /^<\?xml[^>]*\sencoding\s*=\s*["'](?:iso-8859-1|windows-1252)["']/i.test(bytes.toString('latin1', 0, 100));
-  const encoding = mayBeLatin && !isUtf8(bytes) ? 'windows-1252' : 'utf-8';
-  return { name: basename(path), text: new TextDecoder(encoding).decode(bytes) };
+  const declared = declaredEncoding(bytes);
+  try {
+    return { name: basename(path), text: (await charsetNamed(declared)).decode(bytes) };
+  } catch (error) {
+    if (!(error instanceof FormatError)) throw error;
+    throw new ImportError(`${path} cannot be read as ${declared ?? 'UTF-8'}. Save it as UTF-8.`);
+  }
 }

@@ -19,9 +19,9 @@ export async function importFiles(given: Format | undefined, paths: readonly str
   const chosen = Object.entries(flags).flatMap(([flag, value]) => (value === true ? [flag] : []));
   let imported: Imported;
   try {
-    const format = given ?? formats[formatOf(sourcesAt(paths, Object.values(formats)))]!;
+    const format = given ?? formats[formatOf(await sourcesAt(paths, Object.values(formats)))]!;
     const importer = await format.load();
-    imported = importer(sourcesAt(paths, [format]), basename(folder), new Set(chosen));
+    imported = importer(await sourcesAt(paths, [format]), basename(folder), new Set(chosen));
   } catch (error) {
     throw error instanceof ImportError ? new SetupError(`${error.message} Nothing was written.`) : error;
   }

@@ -50,6 +50,13 @@ export function charsetNamed(name: string | undefined): MaybePromise<Charset> {
   });
 }
 
+/** An XML document names its own encoding: in its declaration, or for UTF-16 with a byte order mark. */
+export function declaredEncoding(data: Buffer): string | undefined {
+  const [, mark, name] =
+    /^(\xFF\xFE|\xFE\xFF)|^<\?xml[^>]*\sencoding\s*=\s*["']([\w.-]+)/.exec(data.toString('latin1', 0, 100)) ?? [];
+  return mark ? 'utf-16' : name;
+}
+
 /** Plain `utf-16` says its byte order in its first bytes, which the library does not look at. */
 function decoding(start: Uint8Array): DecodeOptions {
   return { fatal: true, defaultEncoding: start[0] === 0xfe ? 'utf-16be' : undefined };

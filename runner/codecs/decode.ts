@@ -1,6 +1,6 @@
 import { Bytes, type Value } from '../../language/values/value.ts';
 import { andThen, type MaybePromise } from '../engine/maybe-promise.ts';
-import { charsetNamed } from './charset.ts';
+import { charsetNamed, declaredEncoding } from './charset.ts';
 import { mediaTypeOf } from './media-type.ts';
 import type { CodecOptions } from './options.ts';
 import { codecs, loadMultipart } from './registry.ts';
@@ -22,11 +22,4 @@ export function decodeBody(bytes: Bytes, options: CodecOptions): MaybePromise<Va
 
 export function charsetNameOf(contentType: string | undefined, options: CodecOptions): string | undefined {
   return mediaTypeOf(options.contentType ?? contentType).charset ?? mediaTypeOf(contentType).charset;
-}
-
-/** An XML document names its own encoding: in its declaration, or for UTF-16 with a byte order mark. */
-function declaredEncoding(data: Buffer): string | undefined {
-  const [, mark, name] =
-    /^(\xFF\xFE|\xFE\xFF)|^<\?xml[^>]*\sencoding\s*=\s*["']([\w.-]+)/.exec(data.toString('latin1', 0, 100)) ?? [];
-  return mark ? 'utf-16' : name;
 }

@@ -37,13 +37,26 @@ describe('importing a folder', () => {
     assert.match(files['millrace.yaml']!, /town: Leeds/);
   });
 
-  it('reads Latin-1 in properties, and in XML that declares it', async () => {
-    const source = makeProject();
-    const xml = `<?xml version="1.0" encoding="ISO-8859-1"?>${mule(flow('shop', 'Grüße ${password}'))}`;
-    writeFileSync(path.join(source, 'shop.xml'), xml, 'latin1');
+  for (const [declared, mark, encoding] of [
+    ['ISO-8859-1', '', 'latin1'],
+    ['UTF-16', '\uFEFF', 'utf16le'],
+    ['UTF-8', '\uFEFF', 'utf8'],
+  ]) {
+    it(`reads XML that declares ${declared}`, async () => {
+      const source = makeProject({ 'shop.properties': 'password=sésame' });
+      const xml = `${mark}<?xml version="1.0" encoding="${declared}"?>${mule(flow('shop', 'Grüße ${password}'))}`;
+      writeFileSync(path.join(source, 'shop.xml'), xml, encoding);
+      const files = await imported(source);
+      assert.match(files['shop.flow.yaml']!, /Grüße/);
+      assert.match(files['.env']!, /sésame/);
+    });
+  }
+
+  it('names a file that is not UTF-8, and garbles no password', async () => {
+    const source = makeProject({ 'shop.xml': mule(flow('shop', '${password}')) });
     writeFileSync(path.join(source, 'shop.properties'), 'password=sésame', 'latin1');
-    const files = await imported(source);
-    assert.match(files['shop.flow.yaml']!, /Grüße/);
-    assert.match(files['.env']!, /sésame/);
+    const { code, stderr } = await runCli(['import', source, '--out', path.join(source, 'out')]);
+    assert.equal(code, 1);
+    assert.match(stderr, /shop\.properties cannot be read as UTF-8\. Save it as UTF-8\. Nothing was written\./);
   });
 });
