@@ -68,6 +68,10 @@ export function summarize(file: ParsedFile): Summary {
   const model = file.kind === 'test' ? undefined : file.model;
   const environments = environmentsIn(file);
   const constants = [model, ...environments.map(({ value }) => value)].flatMap((each) => each?.constants ?? []);
+  const readsBy = Map.groupBy(
+    view.reads.filter(({ site }) => !site.atLoad),
+    ({ site }) => site.owner,
+  );
   const live = new Map(view.flows.map((each) => [each.flow, each]));
   return {
     path: file.path,
@@ -84,7 +88,7 @@ export function summarize(file: ParsedFile): Summary {
     constants: constants.map(({ name, value }) => ({ name, type: typeOfConstant(value) })),
     paramSets: (model?.paramSets ?? []).map(({ name, value }) => ({
       name,
-      params: value.map((param) => sharedParamFact(param, view)),
+      params: value.map((param) => sharedParamFact(param, readsBy.get(param.value) ?? [])),
     })),
     flows: flowsIn(file).map((entry) => flowFact(entry, live.get(entry.value))),
   };
@@ -95,8 +99,7 @@ function paramFact({ name, value }: Entry<Param>): ParamFact {
   return { name, type: value.type, isRequired, from: value.from, path: value.path ?? name };
 }
 
-function sharedParamFact(param: Entry<Param>, view: FileView): SharedParamFact {
-  const reads = view.reads.filter(({ site }) => site.owner === param.value && !site.atLoad);
+function sharedParamFact(param: Entry<Param>, reads: FileView['reads']): SharedParamFact {
   return { ...paramFact(param), reads: [...new Set(reads.map(({ variable }) => variable.name))] };
 }
 

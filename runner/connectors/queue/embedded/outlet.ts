@@ -1,4 +1,5 @@
 import type { Consumer, Delivery, Send, Source } from '../contract.ts';
+import { HandedOut } from '../handed-out.ts';
 import type { Broker } from './broker.ts';
 import type { Stored } from './tables.ts';
 
@@ -90,10 +91,11 @@ export class Outlet {
   }
 
   #delivery(taker: Taker, stored: Stored): Delivery {
-    return new HandedOut(taker, stored, stored.seq <= this.#suspectUpTo, this.#acknowledge);
+    const acknowledge = (sends: readonly Send[] = []) => this.#acknowledge(taker, stored, sends);
+    return new HandedOut(stored.message, stored.seq <= this.#suspectUpTo, () => taker.closed, acknowledge);
   }
 
-  readonly #acknowledge = (taker: Taker, stored: Stored, sends: readonly Send[]): Promise<void> => {
+  #acknowledge(taker: Taker, stored: Stored, sends: readonly Send[]): Promise<void> {
     if (taker.closed) return Promise.reject(new Error('its consumer has closed'));
     const broker = this.#broker;
     return broker.store.write(() => {
@@ -103,7 +105,7 @@ export class Outlet {
       broker.onFailure(() => this.#hold(taker, stored, true));
       taker.pace++;
     });
-  };
+  }
 
   #hold(taker: Taker, stored: Stored, isHeld: boolean): void {
     if (isHeld) taker.held.add(stored);
@@ -143,33 +145,4 @@ export class Outlet {
 function roomOf({ source, held, pace, closed }: Taker): number {
   const window = Math.min(source.prefetch, Math.max(source.concurrency, Math.floor(pace)));
   return closed ? 0 : Math.max(0, window - held.size);
-}
-
-class HandedOut implements Delivery {
-  readonly message;
-  readonly redelivered;
-  readonly #taker;
-  readonly #stored;
-  readonly #settle;
-
-  constructor(
-    taker: Taker,
-    stored: Stored,
-    redelivered: boolean,
-    settle: (taker: Taker, stored: Stored, sends: readonly Send[]) => Promise<void>,
-  ) {
-    this.message = stored.message;
-    this.redelivered = redelivered;
-    this.#taker = taker;
-    this.#stored = stored;
-    this.#settle = settle;
-  }
-
-  get lost(): boolean {
-    return this.#taker.closed;
-  }
-
-  acknowledge(sends: readonly Send[] = []): Promise<void> {
-    return this.#settle(this.#taker, this.#stored, sends);
-  }
 }
