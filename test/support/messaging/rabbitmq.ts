@@ -105,6 +105,7 @@ log.console = true
       await server.kill();
       await whileDown().finally(async () => (server = await start()));
     },
+    recoveryLog: () => server.output.replace(/^(?!.*(?:queue|recover|\[error\])).*\n/gim, ''),
     stop: () => Promise.all([server.kill(), epmd.kill()]),
   };
 }

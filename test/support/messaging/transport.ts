@@ -19,6 +19,8 @@ export interface Transport {
   drain(queue: string): Promise<Letter[]>;
   /** Ends the server as a crash would, calls `whileDown`, and starts it again. */
   crash?(whileDown: () => Promise<void>): Promise<void>;
+  /** What the server has said of its queues since it last started. */
+  recoveryLog?(): string;
 }
 
 export const json = (value: unknown): Letter => ({

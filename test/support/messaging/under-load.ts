@@ -94,10 +94,8 @@ export async function underLoad(transport: Transport, { messages, kills, crashes
         missing.delete(arrived[arrived.push(valueIn(letter).n) - 1]);
       return missing.size === 0;
     };
-    await until(
-      allArrived,
-      () => `${missing.size} messages, such as ${[...missing].slice(0, 5)}.\n${runner.output.slice(-3000)}`,
-    );
+    const logs = () => `${runner.output.slice(-3000)}\n${transport.recoveryLog?.() ?? ''}`;
+    await until(allArrived, () => `${missing.size} messages, such as ${[...missing].slice(0, 5)}.\n${logs()}`);
     assert.equal((await runner.stop()).code, 0);
     await allArrived();
     return { accepted: accepted.size, duplicates: arrived.length - new Set(arrived).size };
