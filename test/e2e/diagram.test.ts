@@ -224,13 +224,14 @@ describe('the diagram in VS Code', () => {
   describe('of Enactor connections', () => {
     before(async () => {
       await editor.runCommand('File: Save All Files');
+      await editor.page.locator('.tab.dirty').first().waitFor({ state: 'detached' });
       await diagram.open('estate.xml');
       await diagram.button('Fit').click();
     });
 
     it('writes the position of a node that is dragged, and nothing else', async () => {
       await diagram.drag(diagram.node('Queue: Local0'), { x: 0, y: -60 });
-      await editor.page.locator('.tab.dirty').first().waitFor();
+      await editor.page.locator('.tab.dirty', { hasText: 'estate.xml' }).first().waitFor();
       const saved = await written(
         'estate.xml',
         () => diagram.press('Control+s'),

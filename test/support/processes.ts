@@ -1,6 +1,6 @@
 import { spawn, spawnSync, type ChildProcessWithoutNullStreams } from 'node:child_process';
 import { EventEmitter, once } from 'node:events';
-import { connect, createServer, type AddressInfo } from 'node:net';
+import { connect, createServer } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { atExit } from './at-exit.ts';
 
@@ -131,12 +131,20 @@ export async function startServer(
   return server;
 }
 
+// Below the ports that the system hands out, since it could give one away before a slow server has bound it.
+// Each test process counts up from a start of its own.
+let nextPort = 11_000 + (process.pid % 100) * 200;
+
 export async function freePort(): Promise<number> {
-  const probe = createServer().listen(0, '127.0.0.1');
-  await once(probe, 'listening');
-  const { port } = probe.address() as AddressInfo;
-  await once(probe.close(), 'close');
-  return port;
+  for (;;) {
+    const port = nextPort++;
+    const probe = createServer().listen(port, '127.0.0.1');
+    const [attempt] = await Promise.allSettled([once(probe, 'listening')]);
+    if (attempt.status === 'rejected' && attempt.reason.code === 'EADDRINUSE') continue;
+    if (attempt.status === 'rejected') throw attempt.reason;
+    await once(probe.close(), 'close');
+    return port;
+  }
 }
 
 async function accepts(port: number): Promise<boolean> {

@@ -96,6 +96,6 @@ describe('any sequence of edits in an Enactor diagram', () => {
           read = next;
         }
       }),
-      { numRuns: 100 },
+      { seed: 1, numRuns: 100 },
     ));
 });

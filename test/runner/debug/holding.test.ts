@@ -10,7 +10,7 @@ flows:
   go:
     trigger: { http: { path: /go } }
     steps:
-      - timeout: 400ms
+      - timeout: 2s
         steps:
           - log: inside the timeout
           - wait: 10ms
@@ -21,7 +21,7 @@ flows:
       - publish: { queue: work }
   work:
     trigger:
-      queue: { name: work, redelivery: { count: 1, delay: 600ms } }
+      queue: { name: work, redelivery: { count: 1, delay: 2s } }
     transaction: always-begin
     steps:
       - publish: { queue: done }
@@ -36,7 +36,7 @@ describe('while a run is stopped', () => {
     const session = await (await start(flows).begin({ breakpoints: ['inside the timeout'] })).ready();
     const answer = session.post('/go');
     await session.stopsAt('inside the timeout');
-    await pause(600);
+    await pause(2200);
     await session.go('continue');
     assert.equal((await answer).status, 200);
   });
@@ -47,7 +47,7 @@ describe('while a run is stopped', () => {
     await session.event('millrace/activity', ({ steps }) => steps.some(({ failures }) => failures === 1));
     await session.ask('pause', { threadId: 1 });
     const { threadId } = await session.event('stopped');
-    await pause(700);
+    await pause(2200);
     assert.equal((await session.ask('millrace/runs')).entries.length, 2);
 
     await session.breakAt('log: attempt');

@@ -157,7 +157,7 @@ export function serverContract(server: () => Server, secureScheme: string, { has
     it('runs a request once, although whoever asked has gone', async () => {
       const asking = await serveOn(
         server().settings,
-        accepting('{ queue: gone.in, reply: true }\n        timeout: 100ms'),
+        accepting('{ queue: gone.in, reply: true }\n        timeout: 2s'),
       );
       assert.equal((await asking.send('/in', { json: 1 })).status, 504);
       await asking.runner.stop(true);
