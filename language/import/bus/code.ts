@@ -59,9 +59,16 @@ export function field(of: Term, name: string): Term {
   return { code: tight(of) + (/^[A-Za-z_]\w*$/.test(name) ? `.${name}` : `[${textTerm(name).code}]`) };
 }
 
+const ignoresCase = /^\(\?i\)/;
+
+/** A pattern that must match all of a text. */
+export function wholeMatch(pattern: string): Term {
+  return textTerm(`${ignoresCase.test(pattern) ? '(?i)' : ''}^(?:${pattern.replace(ignoresCase, '')})$`);
+}
+
 /** A test by a Java regular expression. */
 export function matching(subject: Term, pattern: string, whole: boolean): Term {
-  const [, flag = '', rest = ''] = /^(\(\?i\))?([^]*)$/.exec(pattern)!;
+  const rest = pattern.replace(ignoresCase, '');
   if (whole && /^[\w @/:-]+$/.test(pattern))
     return binary(
       /^(?:text|selectText)\(/.test(subject.code) && subject.rank === undefined
@@ -77,7 +84,7 @@ export function matching(subject: Term, pattern: string, whole: boolean): Term {
   } catch {
     throw new Untranslatable('a Java pattern');
   }
-  return call('matches', 'boolean', subject, textTerm(whole ? `${flag}^(?:${rest})$` : pattern));
+  return call('matches', 'boolean', subject, whole ? wholeMatch(pattern) : textTerm(pattern));
 }
 
 /** As the value of a field. */

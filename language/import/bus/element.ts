@@ -45,6 +45,16 @@ export class Element {
     return [first, ...rest.map((line) => line.replace(indent, ''))].map((line) => line.trimEnd()).join('\n');
   }
 
+  /** A copy in the same place of its file, where each match stands for what `fill` gives for its group, if anything. */
+  rewritten(pattern: RegExp, fill: (group: string) => string | undefined): Element {
+    const { name, text } = this.file;
+    const { start, end } = this.xml;
+    const escaped = (value: string | undefined) => value?.replace(/[<>&"'\n]/g, (each) => `&#${each.charCodeAt(0)};`);
+    const filled = text.slice(start, end).replace(pattern, (whole, group: string) => escaped(fill(group)) ?? whole);
+    const root = readXml({ name, text: text.slice(0, start) + filled + text.slice(end) });
+    return [root, ...root.descendants()].find(({ xml }) => xml.start === start)!;
+  }
+
   read(): this {
     if (this.#state === 'unread') this.#state = 'read';
     return this;

@@ -119,6 +119,12 @@ export class Systems {
     })!;
   }
 
+  /** An embedded database, in every environment, for what the original's server kept by itself. */
+  ownDatabase(title: string, init: string): string {
+    const declare = (name: string) => void (this.#draft.connectors[name] = { type: 'sqlite', init });
+    return this.#connector(`own ${title}`, title, undefined, declare)!;
+  }
+
   /** The fields of an `http` step for a whole URL, as a template. */
   address(url: string, title?: string, account?: Pick<Server, 'username' | 'password'>): YamlFields {
     const hidden = guardedQuery(this.#draft, url.trim());

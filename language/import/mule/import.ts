@@ -116,6 +116,7 @@ function triggered(
     ...opening,
     ...flow.process(processorsOf(owner)),
     ...translated(flow, element, () => flow.process(endpoint?.responseProcessors ?? [])),
+    ...translated(flow, element, () => source.last?.(flow) ?? []),
   ];
   const { steps, onError, delivery } = guarded(flow, main, strategiesOf(app, owner), source);
   let response: YamlFields | undefined;

@@ -116,6 +116,15 @@ const setVariable: Processor = (flow, element) => {
 const removeVariable: Processor = (flow, element) => [
   flow.setVariable(fixedName(flow, element, 'variableName'), [{ code: 'null' }]),
 ];
+const removeProperty: Processor = (flow, element) => {
+  const [, start] = /^([\w.-]*)\*$/.exec(element.required('propertyName').toLowerCase()) ?? [];
+  const all = [...flow.headerNames, 'Content-Type', 'http.status'];
+  const names =
+    start === undefined
+      ? [fixedName(flow, element, 'propertyName')]
+      : all.filter((name) => name.toLowerCase().startsWith(start));
+  return names.map((name) => setProperty(flow, name, [{ code: name === 'http.status' ? '200' : 'null' }]));
+};
 const converted =
   (name: string): Processor =>
   (flow) =>
@@ -144,9 +153,7 @@ export const messageProcessors: Processors = {
   'set-property': (flow, element) => [
     setProperty(flow, fixedName(flow, element, 'propertyName'), partsOf(flow, element, element.required('value'))),
   ],
-  'remove-property': (flow, element) => [
-    setProperty(flow, fixedName(flow, element, 'propertyName'), [{ code: 'null' }]),
-  ],
+  'remove-property': removeProperty,
   'copy-properties': (flow, element) => {
     const name = fixedName(flow, element, 'propertyName');
     const value = inboundProperty(flow, name);

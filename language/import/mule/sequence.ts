@@ -18,7 +18,9 @@ const soapProxy: Processor = (_flow, element) => {
 
 const processors = new Map<string, Processor>([
   ...Object.entries({ ...messageProcessors, ...filters, ...scopes }),
-  ...['select', 'insert', 'update', 'delete', 'execute-ddl'].map((name) => [`db:${name}`, dbOperation] as const),
+  ...['select', 'insert', 'update', 'delete', 'execute-ddl', 'stored-procedure'].map(
+    (name) => [`db:${name}`, dbOperation] as const,
+  ),
   ['http:request', httpRequest],
   ['cxf:proxy-service', soapProxy],
   ['cxf:proxy-client', soapProxy],

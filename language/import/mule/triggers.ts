@@ -6,9 +6,14 @@ import type { YamlFields } from '../yaml.ts';
 import { kindOf, placeholder, type App, type MuleFlow } from './app.ts';
 import { brokerOf, cutPath, folderOf, policyOf, type BrokerPolicy } from './brokers.ts';
 import { Endpoint, endpointsIn } from './endpoint.ts';
+import { Watermark } from './watermark.ts';
 
 /** What starts a flow. */
-export type Source = { readonly endpoint?: Endpoint; readonly first?: (flow: MuleFlow) => Step[] } & (
+export type Source = {
+  readonly endpoint?: Endpoint;
+  readonly first?: (flow: MuleFlow) => Step[];
+  readonly last?: (flow: MuleFlow) => Step[];
+} & (
   | { readonly kind: 'http'; readonly route: Route }
   | { readonly kind: 'schedule'; readonly fields: YamlFields }
   | {
@@ -174,7 +179,15 @@ function poll(app: App, element: Element): Source {
     ? { cron: cronOf(app, cron, cron.required('expression')), timeZone: app.setting(cron, 'timeZone') }
     : { every: time('frequency', 1000), initialDelay: time('startDelay', 0) };
   const inner = element.parts.filter(({ name }) => !/scheduler$|^watermark$/.test(name));
-  return { kind: 'schedule', fields, first: (flow) => flow.process(inner) };
+  const written = element.child('watermark');
+  if (!written) return { kind: 'schedule', fields, first: (flow) => flow.process(inner) };
+  const watermark = new Watermark(written);
+  return {
+    kind: 'schedule',
+    fields,
+    first: (flow) => watermark.around(flow, () => flow.process(inner)),
+    last: (flow) => (flow.slots ? watermark.store(flow) : []),
+  };
 }
 
 function quartz(app: App, endpoint: Endpoint): Source {

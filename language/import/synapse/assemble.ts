@@ -5,7 +5,7 @@ import type { Slots } from '../bus/flow.ts';
 import { ifRead, type Step } from '../bus/prune.ts';
 import { withComment, type YamlFields } from '../yaml.ts';
 import type { Config } from './config.ts';
-import { content } from './endpoints.ts';
+import { content } from './addresses.ts';
 import { SynapseFlow } from './flow.ts';
 import { mediators } from './mediators.ts';
 import { afterMediators, namedSequence, stillFailed } from './sequences.ts';

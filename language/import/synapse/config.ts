@@ -7,6 +7,9 @@ import { Target } from '../bus/target.ts';
 
 export const settingsRoots = ['axisconfig', 'broker'];
 
+/** What stands around an artifact's name in a key of the registry. */
+export const registryPath = '^.*/|[.]xml$';
+
 const globalKinds =
   /^(?:proxy|api|endpoint|inboundEndpoint|messageStore|messageProcessor|localEntry|template|task|registry|taskManager|import|eventSource|priority-?[eE]xecutor)$/;
 
@@ -115,7 +118,7 @@ export class Config extends Target {
 
   /** By name, or by a key in the registry, such as `conf:/endpoints/Bank.xml`. */
   find(kind: string, key: string): Element | undefined {
-    const name = key.replace(/^.*\/|\.xml$/g, '');
+    const name = key.replace(new RegExp(registryPath, 'g'), '');
     const entry = this.#named.get(`localEntry ${key}`);
     const found = this.#named.get(`${kind} ${key}`) ?? this.#named.get(`${kind} ${name}`) ?? entry?.child(kind);
     if (found && entry?.children.includes(found)) entry.settle();

@@ -59,6 +59,13 @@ function jsonPath(flow: SynapseFlow, source: string, isBraced: boolean): Term {
   return scanner.whole(found);
 }
 
+/** `whole` with `value` in the place that the keys lead to. */
+export function replaced(whole: Term, [key, ...rest]: readonly string[], value: string): string {
+  return key === undefined
+    ? value
+    : `merge(${whole.code}, { ${textTerm(key).code}: ${replaced(field(whole, key), rest, value)} })`;
+}
+
 /** The `value` or `expression` of an element, with nodes left as they are. */
 export function termIn(flow: SynapseFlow, element: Element): Term {
   const written = element.get('expression');

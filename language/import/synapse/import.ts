@@ -50,7 +50,8 @@ function addUnused(config: Config): void {
   const all = ['sequence', 'template', 'endpoint'].flatMap((kind) => config.all(kind));
   const named = new Set(all.flatMap((each) => config.reach(each).slice(1)));
   for (const element of [...all.filter((each) => !named.has(each)), ...all.filter((each) => named.has(each))]) {
-    if (config.used.has(element)) continue;
+    const isEndpointTemplate = element.name === 'template' && element.children.some(({ name }) => name === 'endpoint');
+    if (config.used.has(element) || isEndpointTemplate) continue;
     const remarks = [`Nothing in these files starts ${nameOf(element)}, so its flow has no trigger.`];
     const flow = assemble(
       config,

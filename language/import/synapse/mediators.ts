@@ -1,9 +1,21 @@
-import { call, matching, template, textIn, valueOf, wholeNumber, type Parts, type Term } from '../bus/code.ts';
+import {
+  call,
+  matching,
+  template,
+  textIn,
+  textTerm,
+  valueOf,
+  wholeMatch,
+  wholeNumber,
+  type Parts,
+  type Term,
+} from '../bus/code.ts';
 import { Untranslatable, type Element } from '../bus/element.ts';
 import type { Step } from '../bus/prune.ts';
 import { isSecretName } from '../../flow/secret-name.ts';
 import { peek } from './config.ts';
 import { statements } from './database.ts';
+import { enrich } from './enrich.ts';
 import { expression, isJson, termIn, valueIn } from './expressions.ts';
 import type { Mediator, Phase, SynapseFlow } from './flow.ts';
 import { convert, payloadMediators } from './payloads.ts';
@@ -19,18 +31,27 @@ const nothing: Term = { code: 'null' };
 const needless =
   /^(?:DISABLE_CHUNKING|FORCE_HTTP_CONTENT_LENGTH|COPY_CONTENT_LENGTH_FROM_INCOMING|NO_KEEPALIVE|TRANSPORT_HEADERS|EXCESS_TRANSPORT_HEADERS|ContentType|preserveProcessedHeaders|PRESERVE_WS_ADDRESSING)$/;
 
+/** With a `pattern`, the value is one of its groups, or empty unless all of the text matches. */
+function matchedIn(element: Element, value: Term): Term {
+  const pattern = element.get('pattern');
+  if (!pattern) return value;
+  const [text, group] = [asText(value), wholeNumber(element.get('group')) ?? 0];
+  const part = group > 0 ? call('replacePattern', 'text', text, wholeMatch(pattern), textTerm(`$${group}`)) : text;
+  return { code: `${matching(text, pattern, true).code} ? ${part.code} : ''`, type: 'text', rank: 0 };
+}
+
 function typed(flow: SynapseFlow, element: Element): Term {
   const type = element.get('type') ?? 'STRING';
-  if (element.get('pattern')) throw new Untranslatable('a pattern');
   const term = termIn(flow, element);
   if (type === 'OM' && isNodes(term)) throw new Untranslatable('XML as its value');
-  const value = valueIn(flow, element);
+  const value = matchedIn(element, valueIn(flow, element));
   const fixed = textIn(value.code);
   if (type === 'BOOLEAN')
     return {
       code: fixed === undefined ? `lower(${asText(value).code}) == 'true'` : String(fixed.toLowerCase() === 'true'),
     };
-  if (type === 'JSON') return isJson(term) ? term : call('fromJson', undefined, asText(value));
+  if (type === 'JSON')
+    return isJson(term) && value.code === term.code ? term : call('fromJson', undefined, asText(value));
   return /^(?:INTEGER|LONG|SHORT|DOUBLE|FLOAT)$/.test(type) ? call('number', 'number', value) : value;
 }
 
@@ -154,6 +175,12 @@ const switchOn: Mediator = (flow, element) => {
   return [...steps, ...flow.choose([...cases, { steps: () => flow.mediate(element.child('default')?.parts ?? []) }])];
 };
 
+const cache: Mediator = (flow, element) => {
+  flow.remark('<cache> is left out, so each request goes on to the back end.', element);
+  for (const part of element.parts) part.settle();
+  return [];
+};
+
 const only =
   (phase: Phase): Mediator =>
   (flow, element) =>
@@ -168,7 +195,7 @@ const sequenceMediator: Mediator = (flow, element) => {
 export function templateBody(flow: SynapseFlow, named: Element): Step[] {
   return flow.translate(named, () => {
     for (const parameter of named.all('parameter')) parameter.settle();
-    if (!named.child('sequence')) throw new Untranslatable('an endpoint');
+    if (!named.child('sequence')) throw new Untranslatable('no sequence');
     return flow.within(named, () => sequenceIn(flow, named, 'sequence')?.() ?? []);
   });
 }
@@ -200,6 +227,8 @@ export const mediators: ReadonlyMap<string, Mediator> = new Map(
     ...payloadMediators,
     ...sendingMediators,
     ...splittingMediators,
+    enrich,
+    cache,
     property,
     variable: property,
     propertyGroup: (flow, element) => flow.mediate(element.parts),

@@ -19,8 +19,8 @@ import { guarded, guardedPayload } from '../bus/secrets.ts';
 import { withComment, type Yaml } from '../yaml.ts';
 import { expression, isJson, valueIn } from './expressions.ts';
 import type { Mediator, SynapseFlow } from './flow.ts';
-import { contentTypeOf, variableFor } from './properties.ts';
-import { asText, asValue, contentOf } from './xpath.ts';
+import { contentTypeOf } from './properties.ts';
+import { asText, asValue, contentOf, localName, type Nodes } from './xpath.ts';
 
 export const soap = {
   soap11: { namespace: 'http://schemas.xmlsoap.org/soap/envelope/', contentType: "'text/xml'" },
@@ -107,6 +107,23 @@ export function setElement(flow: SynapseFlow, holder: Element, fill = fillerOf(f
   return version ? [...steps, flow.point({ contentType: version.contentType })] : steps;
 }
 
+/** The value of an element, with the namespace that the path's prefix stands for. */
+export function inNamespace(flow: SynapseFlow, at: Element, path: Nodes, value: string): Term {
+  if (!/^[\p{L}_]/u.test(localName(path))) throw new Untranslatable('a path that ends in no name');
+  const namespace = path.last.includes(':') ? namespaceOf(at.xml, path.last.split(':')[0]!) : undefined;
+  flow.remark(`XML that <${at.name}> takes apart is written anew, with all its elements in one namespace.`, at);
+  if (!namespace) return { code: value };
+  return {
+    code: `map(list(${value}), each => merge({ '@xmlns': ${textTerm(namespace).code} }, typeOf(each) == 'object' ? each : { '#text': each }))`,
+  };
+}
+
+/** A document of the element that a path ends in. */
+export function documentOf(flow: SynapseFlow, at: Element, path: Nodes, value: string): Yaml {
+  const { code } = inNamespace(flow, at, path, value);
+  return { [localName(path)]: valueOf(code === value ? code : `${code}[0]`) };
+}
+
 /** A template becomes a structure, so that no argument can break out of its place. */
 function jsonFields(text: string, fill: Filler, bare?: (match: RegExpExecArray) => Term): Yaml {
   const terms: Term[] = [];
@@ -129,6 +146,12 @@ function jsonFields(text: string, fill: Filler, bare?: (match: RegExpExecArray) 
     return Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, filled(inner, key)]));
   };
   return filled(parsed, '');
+}
+
+/** Text that is not JSON stays text. */
+export function inlineJson(flow: SynapseFlow, text: string): Yaml {
+  const fill = fillerOf(flow);
+  return /^[[{"]|^(?:-?(?:0|[1-9]\d*)(?:\.\d+)?|true|false|null)$/.test(text) ? jsonFields(text, fill) : fill(text, '');
 }
 
 const payloadFactory: Mediator = (flow, element) => {
@@ -176,41 +199,6 @@ export function convert(flow: SynapseFlow, element: Element, type: Term): Step[]
     flow.point({ contentType: type.code }),
   ];
 }
-
-/** The usual uses: keeping the payload in a property, putting it back, and replacing it. */
-const enrich: Mediator = (flow, element) => {
-  const [source, target] = [element.child('source'), element.child('target')];
-  if (!source || !target || (target.get('action') ?? 'replace') !== 'replace')
-    throw new Untranslatable('an action other than replace');
-  const [from, to] = [source, target].map((each) => (each.get('type') ?? 'custom').replace('envelope', 'body'));
-  source.get('clone');
-  const path = from === 'custom' ? expression(flow, source.required('xpath')) : undefined;
-  if (to === 'property' && (from === 'body' || (path && isJson(path)))) {
-    const name = target.required('property');
-    const set = { set: { [variableFor(flow, name)]: valueOf(path?.code ?? flow.slot('body')) } };
-    if (path) return [set, flow.point({ [`${name} payload`]: 'null' })];
-    return [
-      set,
-      flow.assign(`${name} payload`, valueOf(flow.slot('payload'))),
-      flow.put(`${name} type`, contentTypeOf(flow)),
-    ];
-  }
-  if (to !== 'body') throw new Untranslatable('a target inside the payload');
-  if (from === 'property') {
-    const name = source.required('property');
-    const variable = variableFor(flow, name);
-    if (flow.slot(`${name} payload`) === 'null') throw new Untranslatable('a property that no enrich has filled');
-    return [
-      flow.assign('payload', valueOf(flow.slot(`${name} payload`))),
-      flow.assign('body', valueOf(variable)),
-      flow.put('contentType', { code: flow.slot(`${name} type`) }),
-    ];
-  }
-  if (path && isJson(path)) return flow.setPayload(valueOf(path.code), jsonType);
-  if (from !== 'inline') throw new Untranslatable('a source inside the payload');
-  if (source.children.length > 0) return setElement(flow, source);
-  return flow.setPayload(jsonFields(source.text, fillerOf(flow)), jsonType);
-};
 
 const makefault: Mediator = (flow, element) => {
   const version = element.get('version') ?? 'soap11';
@@ -262,4 +250,4 @@ export function reformat(flow: SynapseFlow, format: string | undefined): Step[] 
   );
 }
 
-export const payloadMediators = { payloadFactory, enrich, makefault };
+export const payloadMediators = { payloadFactory, makefault };

@@ -2,16 +2,8 @@ import { textTerm, valueOf } from '../bus/code.ts';
 import { Untranslatable, type Element } from '../bus/element.ts';
 import type { Step } from '../bus/prune.ts';
 import { peek } from './config.ts';
-import {
-  answerOf,
-  publishTo,
-  toAddress,
-  toEndpoint,
-  toHeader,
-  toNamed,
-  type Manner,
-  type Sending,
-} from './endpoints.ts';
+import { publishTo, toAddress, toHeader, type Manner, type Sending } from './addresses.ts';
+import { answerOf, toEndpoint, toNamed } from './endpoints.ts';
 import type { Mediator, SynapseFlow } from './flow.ts';
 import { variableFor } from './properties.ts';
 import { either, respond, take } from './sequences.ts';

@@ -1,34 +1,14 @@
-import { binary, call, field, textTerm, valueOf, type Term } from '../bus/code.ts';
+import { binary, call, textTerm, valueOf, type Term } from '../bus/code.ts';
 import { Untranslatable, type Element } from '../bus/element.ts';
 import { ifRead, type Step } from '../bus/prune.ts';
 import { withComment } from '../yaml.ts';
 import { peek } from './config.ts';
-import { expression, isJson } from './expressions.ts';
+import { expression, isJson, replaced } from './expressions.ts';
 import type { Copy, Mediator, SynapseFlow } from './flow.ts';
-import { envelopeAround, jsonType, namespaceOf, setXml, soap } from './payloads.ts';
+import { documentOf, envelopeAround, inNamespace, jsonType, setXml, soap } from './payloads.ts';
 import { sendToTarget } from './sending.ts';
 import { afterMediators, either, respond, sequenceIn } from './sequences.ts';
-import { contentOf, isNodes, type Nodes } from './xpath.ts';
-
-const localName = ({ last }: Nodes) => last.replace(/.*:/, '');
-
-/** `whole` with `value` in the place that the keys lead to. */
-function replaced(whole: Term, [key, ...rest]: readonly string[], value: string): string {
-  return key === undefined
-    ? value
-    : `merge(${whole.code}, { ${textTerm(key).code}: ${replaced(field(whole, key), rest, value)} })`;
-}
-
-/** The value of an element, with the namespace that the path's prefix stands for. */
-function inNamespace(flow: SynapseFlow, at: Element, path: Nodes, value: string): Term {
-  if (!/^[\p{L}_]/u.test(localName(path))) throw new Untranslatable('a path that ends in no name');
-  const namespace = path.last.includes(':') ? namespaceOf(at.xml, path.last.split(':')[0]!) : undefined;
-  flow.remark(`XML that <${at.name}> takes apart is written anew, with all its elements in one namespace.`, at);
-  if (!namespace) return { code: value };
-  return {
-    code: `map(list(${value}), each => merge({ '@xmlns': ${textTerm(namespace).code} }, typeOf(each) == 'object' ? each : { '#text': each }))`,
-  };
-}
+import { contentOf, isNodes, localName } from './xpath.ts';
 
 /** The list that an element's expression finds, and the steps that make one item the payload. */
 function itemsOf(flow: SynapseFlow, element: Element, item: string): { over: Term; take: () => Step[] } {
@@ -43,11 +23,10 @@ function itemsOf(flow: SynapseFlow, element: Element, item: string): { over: Ter
   if (!isNodes(over) || (element.is('preservePayload') && !(parent && isNodes(parent))))
     throw new Untranslatable('an expression that is not a path');
   const take = () => {
-    if (!parent || !isNodes(parent))
-      return setXml(flow, { [localName(over)]: valueOf(inNamespace(flow, element, over, item).code) }, false);
+    if (!parent || !isNodes(parent)) return setXml(flow, documentOf(flow, element, over, item));
     flow.remark(`Of the payload around each item, only <${localName(parent)}> is kept.`, element);
     const whole = replaced({ code: `${parent.code}[0]` }, [localName(over)], item);
-    return setXml(flow, { [localName(parent)]: valueOf(inNamespace(flow, element, parent, whole).code) });
+    return setXml(flow, documentOf(flow, element, parent, whole));
   };
   return { over, take };
 }

@@ -12,6 +12,8 @@ export interface Nodes extends Term {
 
 export const isNodes = (term: Term): term is Nodes => 'path' in term;
 
+export const localName = ({ last }: Nodes) => last.replace(/.*:/, '');
+
 export function nodes(from: Term, path: string, last = ''): Nodes {
   return { ...call('select', undefined, from, textTerm(path)), from, path, last };
 }

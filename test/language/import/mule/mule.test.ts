@@ -103,6 +103,52 @@ describe('importing Mule', () => {
     assert.match(select('select * from t where #[payload]').description, /SQL that an expression builds/);
   });
 
+  it('calls a stored procedure with bound values, unless it has an out parameter', () => {
+    const calling = (more) =>
+      mainOf(
+        imported({
+          'app.xml': inFlow(`<db:stored-procedure><db:parameterized-query>{ call settle(:day) }</db:parameterized-query>
+            <db:in-param name="day" value="#[payload.day]"/>${more}</db:stored-procedure>`),
+        }),
+      ).steps[0];
+    assert.equal(calling('').sql, 'call settle(${request.body.day})');
+    assert.match(calling('<db:out-param name="total"/>').description, /an out parameter/);
+  });
+
+  it('removes the properties that a wildcard matches', () => {
+    const set = (name) => `<set-property propertyName="${name}" value="1"/>`;
+    const steps = `${set('X-One')}${set('Kept')}<remove-property propertyName="x-*"/><vm:outbound-endpoint path="out"/>`;
+    assert.deepEqual(mainOf(imported({ 'app.xml': inFlow(steps) })).steps[0].publish.headers, { Kept: '1' });
+  });
+
+  for (const [what, update] of [
+    ['a selector', 'selector="MAX" selector-expression="#[payload.id]"'],
+    ['an expression', 'update-expression="#[flowVars.latest]"'],
+  ]) {
+    it(`polls on from a watermark that ${what} moves, and only after a run that ends well`, async () => {
+      const { files, notImported } = imported({
+        'app.xml': mule(`<http:request-config name="shop" host="shop.example.com" port="80"/>
+          <flow name="main"><poll><watermark variable="since" default-expression="#[5]" ${update}/>
+            <http:request config-ref="shop" path="/orders/#[flowVars.since]"/></poll>
+            <set-variable variableName="latest" value="#[payload[0].id]"/><http:request config-ref="shop" path="/seen"/></flow>`),
+      });
+      assert.deepEqual(notImported, []);
+      const tests = `tests:
+        goes on:
+          flow: main
+          requests: [{}, {}, {}, {}]
+          mocks:
+            answer: [{ body: [{ id: 10 }, { id: 9 }] }, { body: [] }, { body: [{ id: 11 }] }]
+            answer2: [{ status: 200 }, { status: 200 }, { status: 500 }]
+          expect:
+            error: DOWNSTREAM_ERROR
+            sent: { answer: [path: /orders/5, path: /orders/10, path: /orders/10, path: /orders/10] }`;
+      const project = makeProject({ ...Object.fromEntries(files), 'app.flowtest.yaml': tests });
+      assert.deepEqual(await problemsIn(project), []);
+      assert.match((await runCli(['test', project])).stdout, /\b1 passed, 0 failed/);
+    });
+  }
+
   it('routes by XPath, and takes the first of several elements', async () => {
     const { files } = imported({
       'app.xml': mule(`<http:listener-config name="in" port="8081"/>

@@ -7,6 +7,7 @@ const soap = (body: string) =>
   `<s:Envelope xmlns:s="http://schemas.xmlsoap.org/soap/envelope/"><s:Body>${body}</s:Body></s:Envelope>`;
 const json = (format: string, ...args: string[]) =>
   `<payloadFactory media-type="json"><format>${format}</format><args>${args.map((each) => `<arg expression="${each}"/>`).join('')}</args></payloadFactory>`;
+const enrich = (source: string, target: string) => `<enrich>${source}<target ${target}/></enrich>`;
 const echo = () =>
   backEnd(
     ({ text, headers }, response) =>
@@ -168,6 +169,81 @@ describe('imported Synapse mediators', () => {
       answers.map(({ status, text }) => `${status} ${text}`),
       ['200 {"up":true}', '503 {"by":"inner"}', '503 {"by":"outer"}'],
     );
+  });
+
+  it('add, replace and remove the parts of a JSON payload, with every digit', async () => {
+    const { send } = await running(
+      api(`<property name="note" value='{"by": "bus"}'/><property name="store" expression="json-eval($.store)"/>
+      ${enrich('<source type="inline">{"sku": "b", "price": 1.50}</source>', 'action="child" xpath="json-eval($.order.lines)"')}
+      ${enrich('<source type="property" property="note"/>', 'action="child" xpath="json-eval($)"')}
+      ${enrich('<source type="property" property="store"/>', 'xpath="json-eval($.order.at)"')}
+      ${enrich('<source type="inline">paid</source>', 'type="custom" xpath="json-eval($.order.state)"')}
+      ${enrich('<source type="custom" xpath="json-eval($.store,$.order.pin)"/>', 'type="body" action="remove"')}<respond/>`),
+    );
+    const body = '{"store":"007","order":{"id":9007199254740993,"at":0,"state":"new","pin":1,"lines":[{"sku":"a"}]}}';
+    assert.equal(
+      (await send('/shop/do', { body, type: 'application/json' })).text,
+      '{"order":{"id":9007199254740993,"at":"007","state":"paid","lines":[{"sku":"a"},{"sku":"b","price":1.50}]},"by":"bus"}',
+    );
+  });
+
+  it('keep a part of an XML payload, and make another the payload', async () => {
+    const { send } = await running(
+      api(`${enrich('<source xpath="//id"/>', 'type="property" property="id"')}
+      ${enrich('<source xmlns:m="urn:m" xpath="//m:line"/>', 'type="body"')}
+      <property name="X-Id" expression="$ctx:id" scope="transport"/><respond/>`),
+    );
+    const body = '<order xmlns="urn:m"><id>007</id><line><sku>a</sku></line></order>';
+    const { text, headers } = await send('/shop/do', { body, type: 'application/xml' });
+    assert.deepEqual([text, headers['x-id']], ['<line xmlns="urn:m"><sku>a</sku></line>', '007']);
+  });
+
+  it('do not guess at a change inside an XML payload', () => {
+    const { notImported } = imported(
+      api(`${enrich('<source type="inline"><a xmlns=""/></source>', 'action="child" xpath="//order"')}
+      ${enrich('<source xpath="//id"/>', 'type="property" property="id"')}
+      ${enrich('<source type="property" property="id"/>', 'type="body"')}`),
+    );
+    assert.deepEqual(
+      notImported.map(({ text }) => text),
+      ['<enrich> with a target inside an XML payload', '<enrich> with XML that a property holds'],
+    );
+  });
+
+  it('take a group of a pattern, and say that a cache is left out', async () => {
+    const steps = `<cache collector="false" timeout="20"><onCacheHit><respond/></onCacheHit></cache>
+      <property name="year" expression="json-eval($.ref)" pattern="([A-Z]+)-(\\d+)" group="2"/>${json('["$1"]', '$ctx:year')}<respond/>`;
+    const { send } = await running(api(steps));
+    const answerTo = async (ref: string) => (await send('/shop/do', { json: { ref } })).text;
+    assert.deepEqual([await answerTo('INV-027'), await answerTo('my INV-027')], ['["027"]', '[""]']);
+    assert.match(imported(api(steps)).text, /# .*<cache> is left out/);
+  });
+
+  it('send to the endpoint that a key picks, which a template or a WSDL may give', async () => {
+    const service = await backEnd(({ url }) => ({ url }));
+    const { send } = await running(`${api(
+      `<property name="REST_URL_POSTFIX" action="remove" scope="axis2"/><call><endpoint key-expression="json-eval($.to)"/></call><respond/>`,
+    )}
+      <template name="branch"><parameter name="town"/><endpoint name="$name"><address uri="$uri/$town?a=1&amp;b=2"/></endpoint></template>
+      <endpoint name="North" template="branch" uri="${service.url}"><parameter name="town" value="york"/></endpoint>
+      <endpoint name="Head"><wsdl service="Bank" port="Live"><definitions><service name="Bank">
+        <port name="Test"><address location="${service.url}/test"/></port><port name="Live"><address location="${service.url}/live"/></port>
+      </service></definitions></wsdl></endpoint>`);
+    const answers = await Promise.all(
+      ['North', 'conf:/all/Head.xml', 'South'].map((to) => send('/shop/do', { json: { to } })),
+    );
+    assert.deepEqual(
+      answers.map(({ status, text }) => (status === 200 ? text : status)),
+      ['{"url":"/york?a=1&b=2"}', '{"url":"/live"}', 502],
+    );
+  });
+
+  it('ask for the address of a service whose WSDL is elsewhere', () => {
+    const { files, notImported } = imported(
+      api('<send><endpoint><wsdl service="Bank" port="Live" uri="file:bank.wsdl"/></endpoint></send>'),
+    );
+    assert.deepEqual(notImported, []);
+    assert.match(files['.env'], /^BANK_URL=$/m);
   });
 
   it('hold what has no counterpart, with its place and without its secrets', () => {
