@@ -48,6 +48,7 @@ export class Paths {
       [inner, field, owner] = [field, owner.$field, owner.$parent];
     }
     if (field === 'set' && isSetAbove(owner as Flow, name, place.offset)) return true;
+    if (field === 'params' && isFlow(owner) && isParamBelow(owner, name, place.offset)) return false;
     const point = pointOf(owner, moments, field, inner);
     const set = point?.maybeSet ?? everything;
     return set === everything || (set & bit) !== 0n;
@@ -108,6 +109,12 @@ function closure(start: Point, next: (point: Point) => readonly Point[]): Set<Po
 function isSetAbove({ set = [] }: Pick<Flow, 'set'>, name: string, offset: number): boolean {
   const index = set.findIndex(({ key, value }) => key.start <= offset && offset <= Math.max(key.end, value.node.end));
   return set.slice(0, index < 0 ? undefined : index).some((entry) => entry.name === name);
+}
+
+/** Params are read top down, so a default sees only those above it. */
+function isParamBelow({ params = [] }: Flow, name: string, offset: number): boolean {
+  const own = params.findLastIndex(({ key }) => key.start <= offset);
+  return own >= 0 && params.slice(own).some((entry) => entry.name === name);
 }
 
 /** Nothing for a part that may be worked out after any failure. */

@@ -75,6 +75,14 @@ cases('variables', {
     '  set: { n: "${(n ?? 0) + 1}" }',
     '  handlers: [{ when: n < 3, retry: { count: 3 } }]',
   ),
+  'params are top down': `flows:
+  a:
+    trigger: { http: { method: POST, path: /a } }
+    params:
+      early: { type: text, default: "\${«unset-variable|middle»}" }
+      middle: text
+      late: { type: text, default: "\${middle}" }
+`,
   'set is top down': steps('- set: { a: "${«unset-variable|b»}", b: 1, c: "${b}" }'),
   'skipped by a goto': steps(
     '- goto: end',
