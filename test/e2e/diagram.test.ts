@@ -196,6 +196,14 @@ describe('the diagram in VS Code', () => {
     await diagram.button('Close properties').click();
   });
 
+  it('shows a minimap on request', async () => {
+    await diagram.button('Minimap').click();
+    await diagram.find('.react-flow__minimap-node').first().waitFor();
+    await editor.screenshots('diagram-minimap');
+    await diagram.button('Minimap').click();
+    await diagram.find('.react-flow__minimap').waitFor({ state: 'detached' });
+  });
+
   it('draws the project, and links a flow to a service', async () => {
     await diagram.button('Project').click();
     await diagram.node('Dead letters: paid.dlq').waitFor();

@@ -118,5 +118,16 @@ describe('an Enactor diagram in VS Code', () => {
     await diagram.node('Queue: StoreTransactions, StoreSales, 0 messages waiting').waitFor();
     await diagram.node('Application: Sales ledger, ESTATE_MANAGER, input Sales, output Receipts, 2 runs').waitFor();
     await editor.runCommand('Debug: Stop');
+    await editor.statusBar.getByText(origin).waitFor({ state: 'detached' });
+  });
+
+  it('runs one device type', async () => {
+    await editor.openFile('sales.flow.yaml');
+    await editor.runCommand('Millrace: Run One Device Type');
+    await editor.pick('POS');
+    await editor.statusBar.getByText(origin).waitFor();
+    assert.equal((await sell()).status, 204);
+    await editor.screenshots('enactor-one-device');
+    await editor.runCommand('Debug: Stop');
   });
 });
