@@ -30,10 +30,11 @@ const checks = await Promise.all([
 process.env.MILLRACE_EXTENSION = 'installed';
 const inEditor = (file: string) => file.startsWith('test/e2e/');
 const jobs = Math.max(2, availableParallelism() - 1);
+// The first test waits for the editor to be installed, and VS Code may drop a click while it redraws.
+const editorOptions = ['--timeout=240000', '--retries=1', '--require=./test/support/editor-failures.ts'];
 const tests = await Promise.all([
   runMocha(['--parallel', `--jobs=${jobs}`, ...files.filter((file) => !inEditor(file))], { live: true }),
-  // The first test waits for the editor to be installed, and VS Code may drop a click while it redraws.
-  runMocha(['--timeout=240000', '--retries=1', ...files.filter(inEditor)], { live: false }),
+  runMocha([...editorOptions, ...files.filter(inEditor)], { live: false }),
 ]);
 
 const results = [...tests, ...checks];

@@ -35,6 +35,9 @@ const node = path.join(prefix, 'bin/node');
 // The `code-server` wrapper script would outlive a kill.
 const entry = path.join(prefix, 'share/code-server/out/node/entry.js');
 
+export const openWindows = new Set<Page>();
+export const screenshotPath = (name: string) => path.join(root, '.vscode-test/screenshots', `${name}.png`);
+
 let shared: Promise<EditorServer> | undefined;
 
 /**
@@ -80,6 +83,7 @@ export async function startEditorServer({ asksForTrust = false } = {}): Promise<
         .filter(([, file]) => file)
         .map(([name, file]) => [name, `vscode-remote://${host}${encodeURI(file)}`]);
       const page = await context.newPage();
+      openWindows.add(page.on('close', () => openWindows.delete(page)));
       await page.goto(`http://${host}/?${new URLSearchParams({ folder, payload: JSON.stringify(payload) })}`);
       return page;
     },

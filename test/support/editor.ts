@@ -1,7 +1,6 @@
 import path from 'node:path';
 import type { FrameLocator, Locator, Page } from 'playwright-core';
-import { root } from '../../scripts/paths.ts';
-import { closeWindow, sharedEditorServer } from './editor-server.ts';
+import { closeWindow, screenshotPath, sharedEditorServer } from './editor-server.ts';
 import { temporaryFolder, type Files } from './temporary.ts';
 
 /** Opens a VS Code window on a folder, or on a new one with these files. It takes seconds: share one in a test file. */
@@ -101,7 +100,7 @@ export class Editor {
       await this.page.evaluate(
         () => new Promise((resolve) => requestIdleCallback(() => requestAnimationFrame(resolve))),
       );
-      await this.page.screenshot({ path: path.join(root, '.vscode-test/screenshots', `${name}-${theme}.png`) });
+      await this.page.screenshot({ path: screenshotPath(`${name}-${theme}`) });
     }
   }
 
