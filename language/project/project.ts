@@ -67,13 +67,17 @@ export function createProject(folder: string, unordered: readonly ParsedFile[], 
   );
   if (chosen) for (const entry of chosen.constants ?? []) constants.set(entry.name, { ...entry, file: chosen.$file });
 
+  let flows: Map<string, Flow> | undefined;
   return {
     folder,
     files,
     settings,
     environment,
     environments,
-    flows: byName(files.map(flowsIn)),
+    // An edit makes a new project, and checking it does not need these.
+    get flows() {
+      return (flows ??= byName(files.map(flowsIn)));
+    },
     connectors,
     auth: byName(declaring.map((model) => model.auth)),
     constants,

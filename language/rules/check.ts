@@ -34,7 +34,7 @@ export function diagnosticsOfFile(project: Project, file: ParsedFile): readonly 
 
 function diagnosticsOf(file: ParsedFile, facts: Facts, project: Project): readonly Diagnostic[] {
   const earlier = checked.get(file);
-  if (earlier && (earlier.facts === facts || earlier.asked.every((answer) => facts.upholds(answer)))) {
+  if (earlier && (earlier.facts === facts || earlier.asked.every((answer) => facts.upholds(answer, earlier.facts)))) {
     earlier.facts = facts;
     earlier.project = project;
     return earlier.diagnostics;

@@ -1,4 +1,4 @@
-import { routeKey } from '../../rules/model/facts.ts';
+import { routeKey } from '../../rules/model/topics.ts';
 import type { Draft } from '../draft.ts';
 import { Names } from '../names.ts';
 import { comment, literal, withComment, type YamlFields } from '../yaml.ts';

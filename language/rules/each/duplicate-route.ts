@@ -1,5 +1,5 @@
 import { spanOf } from '../../flow/model.ts';
-import { routeKey } from '../model/facts.ts';
+import { routeKey } from '../model/topics.ts';
 import type { Rule } from '../rule.ts';
 
 export const duplicateRoute: Rule = {
