@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import fc from 'fast-check';
 import { typeLabel } from '../../../language/expression/types.ts';
 import { limits } from '../../../language/limits.ts';
 import { createProject } from '../../../language/project/project.ts';
@@ -22,6 +23,40 @@ describe('checking a project', () => {
     assert.equal(withHelper('flows: { helper: { params: { total: number } } }')[0].code, 'missing-field');
     assert.equal(withHelper('flows: { renamed: {} }')[0].code, 'unknown-target');
     assert.deepEqual(withHelper('flows: { helper: {} }'), []);
+  });
+
+  it('finds after any edits of other files what a fresh check finds', () => {
+    const main = `flows:
+  main:
+    trigger: { http: { path: /a } }
+    use: [paging]
+    steps: [call: helper, publish: { queue: jobs }, { sql: { connector: store, query: "select \${limit}" } }]
+constants: { spare: 1 }`;
+    const other = fc.record({
+      name: fc.constantFrom('helper', 'main', 'other'),
+      trigger: fc.constantFrom('', 'trigger: { http: { path: /a } },', 'trigger: { queue: { name: jobs } },'),
+      params: fc.constantFrom('', 'params: { total: number },', 'parms: { total: number },', 'use: [paging],'),
+      step: fc.constantFrom('log: A', 'call: main', 'log: "${spare}"'),
+      beside: fc.constantFrom(
+        '',
+        'connectors: { store: { type: sqlite } }',
+        'connectors: { store: { type: embedded } }',
+        'constants: { limit: 5 }',
+        'paramSets: { paging: { limit: integer } }',
+      ),
+    });
+    const found = (files) => checkProject(createProject('/p', files)).map(({ code, message }) => `${code} ${message}`);
+    const property = fc.property(fc.array(other, { minLength: 2 }), (edits) => {
+      const kept = fileOf('m.flow.yaml', main);
+      for (const { name, trigger, params, step, beside } of edits) {
+        const text = `flows: { ${name}: { ${trigger} ${params} steps: [${step}] } }\n${beside}`;
+        const [first, second] = [kept, fileOf('m.flow.yaml', main)].map((file) =>
+          found([file, fileOf('b.flow.yaml', text)]),
+        );
+        assert.deepEqual(first, second);
+      }
+    });
+    fc.assert(property, { seed: 3, numRuns: 50 });
   });
 
   it('says which flow holds a fault, and names none for syntax or what flows share', () => {
