@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { typeLabel } from '../../../language/expression/types.ts';
 import { limits } from '../../../language/limits.ts';
 import { createProject } from '../../../language/project/project.ts';
