@@ -44,7 +44,7 @@ export class Records implements DedupeStore, Connection {
     const store = this.#store;
     const counting = this.#counting.get(message) ?? { unfinished: this.unfinishedRuns(message), runs: 0 };
     const write = (sql: string, ...values: number[]) =>
-      Promise.allSettled([store.write(() => store.sql(sql).run(message, ...values))]);
+      Promise.allSettled([store.jot(() => store.sql(sql).run(message, ...values))]);
     this.#counting.set(message, counting);
     counting.runs++;
     await write('replace into suspects values (?, ?)', counting.unfinished + 1);

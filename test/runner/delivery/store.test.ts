@@ -43,6 +43,20 @@ describe('the embedded store', () => {
   afterEach(closeAll);
   const large = { text: 'x'.repeat(100_000) };
 
+  it('flushes each commit that holds more than jottings', async () => {
+    const data = temporaryFolder();
+    const store = await Store.open({ clock: systemClock, dataFolder: async () => data });
+    const levels = [];
+    const noteLevel = () =>
+      void levels.push(['off', 'normal', 'full'][store.value('select * from pragma_synchronous')]);
+    await store.jot(noteLevel);
+    await store.write(noteLevel);
+    await store.jot(noteLevel);
+    await Promise.all([store.jot(noteLevel), store.write()]);
+    await store.release();
+    assert.deepEqual(levels, ['normal', 'full', 'normal', 'full']);
+  });
+
   it('refuses what a full disk cannot hold, and takes messages again once there is room', async () => {
     const transport = await embeddedTransport();
     const { send, log } = await serve(accepting, {}, { data: transport.data });

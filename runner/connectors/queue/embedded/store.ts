@@ -28,6 +28,7 @@ export class Store {
   #users = 0;
   #writes: (() => void)[] = [];
   #commit: Promise<void> | undefined;
+  #mustFlush = false;
 
   /** Each caller must `release` it. */
   static async open(context: StoreContext): Promise<Store> {
@@ -74,6 +75,12 @@ export class Store {
 
   /** Resolves once the work is on disk. All that is asked for in one turn of the event loop is one commit, or none. */
   write(work?: () => void): Promise<void> {
+    this.#mustFlush = true;
+    return this.jot(work);
+  }
+
+  /** As `write`, for what must outlive the process but not a power cut. A commit of nothing else is not flushed. */
+  jot(work?: () => void): Promise<void> {
     if (work) this.#writes.push(work);
     return (this.#commit ??= this.clock.hold(this.#commitSoon()));
   }
@@ -91,6 +98,7 @@ export class Store {
     for (; isBusy(refusal); refusal = this.#begin()) await pause(2);
     const writes = this.#writes;
     this.#writes = [];
+    this.#mustFlush = false;
     this.#commit = undefined;
     try {
       if (refusal) throw refusal;
@@ -108,6 +116,8 @@ export class Store {
 
   #begin(): unknown {
     try {
+      // It cannot be changed inside a transaction.
+      this.#database.exec(`pragma synchronous = ${this.#mustFlush ? 'full' : 'normal'}`);
       this.sql('begin immediate').run();
       return undefined;
     } catch (error) {
