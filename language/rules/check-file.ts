@@ -12,6 +12,7 @@ import { Variables } from './model/variables.ts';
 import { cutShort, readingProblems } from './reading-problems.ts';
 import type { FileContext, Rule } from './rule.ts';
 import { rules as allRules } from './rules.ts';
+import type { EachFlow } from './sound-flows.ts';
 
 const followsPaths = new Set(['unset-variable', 'unreachable-step', 'endless-loop']);
 
@@ -19,18 +20,20 @@ export function checkFile(
   file: ParsedFile,
   ask: Ask,
   latest: () => Project,
-  rules: readonly Rule[] = allRules,
+  { rules = allRules, eachFlow = (_, check) => check(ask) }: { rules?: readonly Rule[]; eachFlow?: EachFlow } = {},
 ): Diagnostic[] {
   const view = viewOf(file);
   const findings = new Findings(file);
   const isCutShort = cutShort(file.text, file.document.givenUp);
+  let reports = 0;
 
-  const contextFor = (flow: string | undefined): FileContext => ({
+  const contextFor = (flow: string | undefined, asker: Ask): FileContext => ({
     file,
     view,
-    ask,
+    ask: asker,
     spanIn: ({ node }, inner) => spanInScalar(file.text, node, inner),
     report(code, { start, end }, message, fixesIn) {
+      reports++;
       const fixes = fixesIn && (() => fixesIn(latest()).filter((fix) => fix !== undefined));
       const problem = { code, start, end, message, ...(fixes && { fixes }) };
       if (!isCutShort(problem) && !(followsPaths.has(code) && hasGap(file, start))) findings.add(problem, flow);
@@ -42,25 +45,30 @@ export function checkFile(
       check();
     } catch (error) {
       if (error instanceof TooManyErrors) throw error;
+      reports++;
       const { start, end } = flow?.flow.$key ?? { start: 0, end: 0 };
       const message = `One of the checks could not finish here: ${String(error)}`;
       findings.add({ code: checkFailed, start, end, message }, flow?.name);
     }
   }
 
-  function checkFlow(flow: FlowView): void {
-    const variables = new Variables(flow, ask);
-    const context = { ...contextFor(flow.name), ...flow, variables, paths: new Paths(flow, variables, ask) };
-    for (const rule of rules) if (rule.flow) guarded(flow, () => rule.flow!(context));
+  function isSound(flow: FlowView, asker: Ask): boolean {
+    const before = reports;
+    guarded(flow, () => {
+      const variables = new Variables(flow, asker);
+      const context = { ...contextFor(flow.name, asker), ...flow, variables, paths: new Paths(flow, variables, asker) };
+      for (const rule of rules) if (rule.flow) guarded(flow, () => rule.flow!(context));
+    });
+    return reports === before;
   }
 
   try {
     for (const problem of readingProblems(file, view)) {
       findings.add(problem, findings.has(problem) ? undefined : flowHolding(file, problem));
     }
-    const fileContext = contextFor(undefined);
+    const fileContext = contextFor(undefined, ask);
     for (const rule of rules) guarded(undefined, () => rule.file?.(fileContext));
-    for (const flow of view.flows) guarded(flow, () => checkFlow(flow));
+    for (const flow of view.flows) eachFlow(flow, (asker) => isSound(flow, asker));
   } catch (error) {
     if (!(error instanceof TooManyErrors)) throw error;
   }

@@ -5,6 +5,7 @@ import type { Project } from '../project/project.ts';
 import type { SourceFile } from '../source/span.ts';
 import { checkFile } from './check-file.ts';
 import { factsOf, type Answer, type Facts } from './model/facts.ts';
+import { skippingSoundFlows } from './sound-flows.ts';
 
 interface Checked {
   readonly diagnostics: readonly Diagnostic[];
@@ -46,6 +47,7 @@ function diagnosticsOf(file: ParsedFile, facts: Facts, project: Project): readon
 
 function checkAnew(file: ParsedFile, facts: Facts): Pick<Checked, 'diagnostics' | 'asked'> {
   const asked = new Set<Answer>();
-  const diagnostics = checkFile(file, facts.asker(asked), () => checked.get(file)!.project);
+  const eachFlow = skippingSoundFlows(file, facts, asked);
+  const diagnostics = checkFile(file, facts.asker(asked), () => checked.get(file)!.project, { eachFlow });
   return { diagnostics, asked: [...asked] };
 }

@@ -29,7 +29,7 @@ export interface FlowContext extends FileContext, FlowView {
 
 export interface Rule {
   file?(context: FileContext): void;
-  /** Called for each flow that is not excluded. */
+  /** Called for each flow that is not excluded. What it finds must rest on that flow's text and on `ask` alone. */
   flow?(context: FlowContext): void;
 }
 

@@ -25,6 +25,21 @@ describe('checking a project', () => {
     assert.deepEqual(withHelper('flows: { helper: {} }'), []);
   });
 
+  it('checks an untouched flow again when what it calls, or an anchor that it uses, changes', () => {
+    const codesIn = (text) =>
+      checkProject(projectOf(text))
+        .filter(isSerious)
+        .map(({ code }) => code);
+    const text = `x-shared: &shared { log: A }
+flows:
+  first: { trigger: { startup: true }, steps: [call: helper] }
+  second: { trigger: { startup: true }, steps: [*shared] }
+  helper: { steps: [log: B] }`;
+    assert.deepEqual(codesIn(text), []);
+    assert.deepEqual(codesIn(text.replace('  helper:', '  renamed:')), ['unknown-target']);
+    assert.deepEqual(codesIn(text.replace('log: A', 'log: "${lost}"')), ['unknown-variable']);
+  });
+
   it('finds after any edits of other files what a fresh check finds', () => {
     const main = `flows:
   main:
@@ -90,7 +105,9 @@ constants: { spare: 1 }`;
   it('goes on when a rule throws', () => {
     const project = projectOf(steps('- notImported: A'));
     const broken = { flow: () => assert.fail('Broken') };
-    const found = checkFile(project.files[0], factsOf(project).asker(), () => project, [broken, notImported]);
+    const found = checkFile(project.files[0], factsOf(project).asker(), () => project, {
+      rules: [broken, notImported],
+    });
     assert.deepEqual(
       found.map(({ code }) => code),
       ['check-failed', 'not-imported'],

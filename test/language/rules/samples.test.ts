@@ -102,6 +102,18 @@ describe('any truncation or mutation of a sample', () => {
     return fc.assert(property, options(600));
   });
 
+  it('gives the same findings whether or not the sample was checked before it', () => {
+    const foundAfter = (earlier, files) => {
+      checkProject(projectOf(earlier));
+      return checkProject(projectOf(files)).map(({ code, start, message }) => `${start} ${code} ${message}`);
+    };
+    const property = fc.property(mutated([...sound, ...faulty]), (files) => {
+      const [name] = Object.keys(files);
+      assert.deepEqual(foundAfter({ [name]: read(name) }, files), foundAfter({ 'other.flow.yaml': '' }, files));
+    });
+    return fc.assert(property, options(200));
+  });
+
   it('loads in the runner if it has no errors', () => {
     // Only a database can tell whether SQL is sound. Loading sends no request.
     const withoutSql = (text) => text.replace(/^ +init: .*\n/m, '');
