@@ -68,10 +68,6 @@ export function summarize(file: ParsedFile): Summary {
   const model = file.kind === 'test' ? undefined : file.model;
   const environments = environmentsIn(file);
   const constants = [model, ...environments.map(({ value }) => value)].flatMap((each) => each?.constants ?? []);
-  const readsBy = Map.groupBy(
-    view.reads.filter(({ site }) => !site.atLoad),
-    ({ site }) => site.owner,
-  );
   const live = new Map(view.flows.map((each) => [each.flow, each]));
   return {
     path: file.path,
@@ -86,10 +82,7 @@ export function summarize(file: ParsedFile): Summary {
     ],
     auth: (model?.auth ?? []).map(({ name, value }) => ({ name, type: value.type })),
     constants: constants.map(({ name, value }) => ({ name, type: typeOfConstant(value) })),
-    paramSets: (model?.paramSets ?? []).map(({ name, value }) => ({
-      name,
-      params: value.map((param) => sharedParamFact(param, readsBy.get(param.value) ?? [])),
-    })),
+    paramSets: model?.paramSets ? paramSetFacts(model.paramSets, view) : [],
     flows: flowsIn(file).map((entry) => flowFact(entry, live.get(entry.value))),
   };
 }
@@ -99,8 +92,16 @@ function paramFact({ name, value }: Entry<Param>): ParamFact {
   return { name, type: value.type, isRequired, from: value.from, path: value.path ?? name };
 }
 
-function sharedParamFact(param: Entry<Param>, reads: FileView['reads']): SharedParamFact {
-  return { ...paramFact(param), reads: [...new Set(reads.map(({ variable }) => variable.name))] };
+function paramSetFacts(sets: readonly Entry<readonly Entry<Param>[]>[], view: FileView): Summary['paramSets'] {
+  const readsBy = Map.groupBy(
+    view.reads.filter(({ site }) => !site.atLoad),
+    ({ site }) => site.owner,
+  );
+  const sharedFact = (param: Entry<Param>): SharedParamFact => ({
+    ...paramFact(param),
+    reads: [...new Set(readsBy.get(param.value)?.map(({ variable }) => variable.name))],
+  });
+  return sets.map(({ name, value }) => ({ name, params: value.map(sharedFact) }));
 }
 
 function typeOfConstant(template: Template): Type {
