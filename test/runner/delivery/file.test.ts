@@ -21,7 +21,7 @@ describe('delivery on folders', () => {
     folders = folderTransport(root, { type: 'file', url: pathToFileURL(root).href, pollInterval: '20ms' });
   });
 
-  deliveryContract(() => folders, { lacks: ['topics', 'replies'], messages: 100 });
+  deliveryContract(() => folders, { lacks: ['topics', 'replies'], messages: 800 });
   folderContract(() => folders);
 
   describe('on this machine', () => {
